@@ -1,0 +1,1 @@
+"""Joulecast: declarative forecasting of energy demand."""

@@ -1,0 +1,1 @@
+"""Files to series, and what was known of them at an origin."""

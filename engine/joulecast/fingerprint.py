@@ -1,0 +1,76 @@
+"""Hashes that name a computation by its inputs."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+_NUMERICAL_LIBRARIES = (
+    "numpy", "scipy", "pandas", "duckdb", "scikit-learn", "statsmodels", "statsforecast", "holidays",
+    "keras", "tensorflow", "tensorflow-cpu", "torch", "transformers", "chronos-forecasting",
+)  # fmt: skip
+
+
+def fingerprint(*values: object) -> str:
+    """A hash of arrays, dataclasses, options, containers and plain values. Mapping order is ignored."""
+    digest = hashlib.sha256()
+    for piece in _pieces(values):
+        digest.update(len(piece).to_bytes(8))
+        digest.update(piece)
+    return digest.hexdigest()[:32]
+
+
+def _pieces(value: object) -> Iterator[bytes]:
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        yield f"array {value.dtype} {value.shape}".encode()
+        yield value.tobytes()
+    elif isinstance(value, BaseModel):
+        yield from _pieces((type(value).__name__, dict(value)))
+    elif is_dataclass(value):
+        yield from _pieces((type(value).__name__, [getattr(value, field.name) for field in fields(value)]))
+    elif isinstance(value, Mapping):
+        yield b"mapping"
+        yield from _pieces(sorted(value.items(), key=lambda item: str(item[0])))
+    elif isinstance(value, list | tuple | np.ndarray):
+        if all(isinstance(item, str) for item in value):
+            yield repr([str(item) for item in value]).encode()
+        else:
+            yield f"sequence {len(value)}".encode()
+            for item in value:
+                yield from _pieces(item)
+    elif isinstance(value, bytes):
+        yield value
+    elif isinstance(value, np.generic):
+        yield repr(value.item()).encode()
+    elif value is None or isinstance(value, str | int | float | Path):
+        yield repr(value).encode()
+    else:
+        raise TypeError(f"Cannot fingerprint a {type(value).__name__}")
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    versions = {}
+    for name in ("joulecast", *_NUMERICAL_LIBRARIES):
+        try:
+            versions[name] = version(name)
+        except PackageNotFoundError:
+            continue
+    return versions
+
+
+@cache
+def code_version() -> str:
+    """Changes with any source file or library that can change a model's numbers."""
+    package = Path(__file__).parent
+    sources = [
+        package / "periods.py",
+        *sorted(package.glob("data/*.py")),
+        *sorted(package.glob("models/**/*.py")),
+    ]
+    return fingerprint([path.read_bytes() for path in sources], library_versions())

@@ -1,0 +1,1 @@
+"""Forecasting models and what they share."""

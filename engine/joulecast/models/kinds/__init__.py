@@ -1,0 +1,1 @@
+"""One module per model kind. The module name is the `kind` in a spec."""

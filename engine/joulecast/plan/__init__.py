@@ -1,0 +1,1 @@
+"""A spec to tasks, and tasks to results."""

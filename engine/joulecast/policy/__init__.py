@@ -1,0 +1,1 @@
+"""Documents to summaries, PMC scores and an index."""

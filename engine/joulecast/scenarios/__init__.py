@@ -1,0 +1,1 @@
+"""Assumptions to driver paths, and attribution."""

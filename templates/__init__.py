@@ -1,0 +1,1 @@
+"""Jinja templates, styles and scripts of the report."""
