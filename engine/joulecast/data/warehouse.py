@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+import pandas as pd
+
 from joulecast.data.series import Series
 from joulecast.errors import Notice
+from joulecast.periods import Frequency
 
 
 @dataclass(frozen=True)
@@ -15,3 +19,31 @@ class Warehouse:
     hashes: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each dataset's source."""
     notices: tuple[Notice, ...] = ()
+
+    def long_table(self) -> pd.DataFrame:
+        """Every value, publishers' projections included, with the day on which it became known."""
+        parts = [
+            _long(series, self.projections.get(name)) for name, series in self.series.items()
+        ]  # fmt: skip
+        columns = ["variable", "entity", "period", "value", "published"]
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+
+
+def _long(series: Series, projection: Series | None) -> pd.DataFrame:
+    values, start = series.values, series.start
+    if projection is not None:
+        start = min(start, projection.start)
+        history, later = (part.window(start, projection.end) for part in (series, projection))
+        values = np.where(np.isfinite(history), history, later)
+    rows, steps = np.nonzero(np.isfinite(values))
+    periods = start + np.arange(values.shape[-1])
+    published = Frequency.DAILY.labels(series.release_lag.published(series.frequency, periods))
+    return pd.DataFrame(
+        {
+            "variable": series.name,
+            "entity": np.array(series.entities, dtype=object)[rows],
+            "period": series.frequency.labels(periods)[steps],
+            "value": values[rows, steps],
+            "published": published[steps],
+        }
+    )
