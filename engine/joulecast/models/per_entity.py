@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from joulecast.data.history import Futures, History
-from joulecast.data.series import Floats, Series
+from joulecast.data.series import Floats
 from joulecast.models.base import CannotFit, Explanation, Model, Prediction
 
 
@@ -52,6 +52,7 @@ class PerEntityModel(Model):
         values = np.full(history.target.values.shape, np.nan)
         tables: dict[str, list[pd.DataFrame]] = {}
         notices = []
+        ignored = set(history.inputs)
         for row, (fit, single) in enumerate(zip(fitted, _one_by_one(history), strict=True)):
             if isinstance(fit, CannotFit):
                 continue
@@ -60,13 +61,15 @@ class PerEntityModel(Model):
                 values[row, single.target.start - history.target.start :] = part.fitted[0]
             for name, table in part.tables.items():
                 tables.setdefault(name, []).append(table.assign(entity=entity)[["entity", *table.columns]])
+            ignored &= set(part.ignored_inputs)
             notices += [replace(notice, entity=entity) for notice in part.notices]
         joined = {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
-        return Explanation(values, tables=joined, notices=tuple(notices))
+        return Explanation(
+            values, tables=joined, notices=tuple(notices), ignored_inputs=tuple(sorted(ignored))
+        )
 
 
 def _one_by_one(history: History) -> Iterator[History]:
     for entity in history.entities:
         single = history.for_entities([entity])
-        target: Series = single.target.until(history.origin)
-        yield replace(single, target=target)
+        yield replace(single, target=single.target.until(history.origin))

@@ -69,7 +69,7 @@ def parse_rate(text: str) -> float:
     return float(match[1]) / 100
 
 
-def _beside_its_file(value: Any) -> Any:
+def beside_its_file(value: Any) -> Any:
     if isinstance(value, Scalar):
         return Path(os.path.normpath(value.file.parent.absolute() / value.replace("\\", "/")))
     return value
@@ -109,7 +109,7 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_listed), _AlsoWrittenAs(_TEXT)]
 """A list, or one value standing for a list of one."""
 ByName = Annotated[dict[Name, T], BeforeValidator(_keyed), _AlsoWrittenAs({"type": "array", "items": _TEXT})]
 """Options by name, or a list of names that all take the defaults."""
-SpecPath = Annotated[Path, BeforeValidator(_beside_its_file)]
+SpecPath = Annotated[Path, BeforeValidator(beside_its_file)]
 """Absolute once read: a relative path starts at the file that states it."""
 SpecPeriod = Annotated[Period, _from_text(Period, Period.parse), PlainSerializer(str), WithJsonSchema(_TEXT)]
 SpecLag = Annotated[Lag, _from_text(Lag, Lag.parse), PlainSerializer(str), WithJsonSchema(_TEXT)]

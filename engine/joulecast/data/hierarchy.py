@@ -1,0 +1,111 @@
+"""Totals, groups and classes over the entities of a target."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from joulecast.data.entities import match
+from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Flags, Floats, Series
+from joulecast.errors import Key, Problem, Problems, UserError, listing, nearest
+from joulecast.periods import Ordinals
+from joulecast.spec.forecasting import Hierarchy
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The nodes are the entities, then the aggregates, of which the grand total is the last."""
+
+    entities: tuple[str, ...]
+    aggregates: dict[str, Ordinals] = field(default_factory=dict)
+    """The rows of each aggregate's members."""
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return (*self.entities, *self.aggregates)
+
+    def totals(self, values: Floats) -> Floats:
+        """From (..., entity, period) to (..., aggregate, period). A missing member leaves it missing."""
+        if not self.aggregates:
+            return values[..., :0, :]
+        rows = list(self.aggregates.values())
+        starts = np.cumsum([0, *map(len, rows[:-1])])
+        return np.add.reduceat(values[..., np.concatenate(rows), :], starts, axis=-2)
+
+    def summed(self, values: Floats) -> Floats:
+        """From (..., entity, period) to (..., node, period)."""
+        return np.concatenate([values, self.totals(values)], axis=-2)
+
+
+def build_tree(target: Series, hierarchy: Hierarchy | None, crossed: bool) -> Tree:
+    """A panel of sums always has a grand total. Groups and class totals need a declared hierarchy."""
+    entities = target.entities
+    if target.aggregate != "sum" or entities == NO_ENTITY:
+        return Tree(entities)
+    everything = np.arange(len(entities))
+    if hierarchy is None:
+        return Tree(entities, {"All entities" if "Total" in entities else "Total": everything})
+    aggregates = _key_totals(entities) if crossed else {}
+    problems = Problems()
+    for name in hierarchy.groups:
+        with problems.gather():
+            if name in aggregates or name == hierarchy.total:
+                raise UserError(
+                    Problem(f"'{name}' is already a total.", "Rename it.", ("hierarchy", "groups", name))
+                )
+            aggregates[name] = np.flatnonzero(
+                selected(entities, [name], ("hierarchy", "groups"), hierarchy.groups)
+            )
+    aggregates[hierarchy.total] = everything
+    for name in aggregates.keys() & set(entities):
+        what = (
+            f"'{name}' is both a total and an entity in the data of '{target.name}', so it would count twice."
+        )
+        key = ("hierarchy", "groups", name) if name in hierarchy.groups else ("hierarchy", "total")
+        problems.append(Problem(what, "Leave its rows out with the dataset's `where`, or rename it.", key))
+    problems.raise_any()
+    return Tree(entities, aggregates)
+
+
+def _key_totals(entities: Sequence[str]) -> dict[str, Ordinals]:
+    members: dict[tuple[int, str], list[int]] = {}
+    for row, entity in enumerate(entities):
+        for position, part in enumerate(entity.split(KEY_SEPARATOR)):
+            members.setdefault((position, part), []).append(row)
+    names = [part for _, part in members]
+    distinct = len(set(names)) == len(names)
+    return {
+        part if distinct else f"{part} (key {position + 1})": np.array(rows)
+        for (position, part), rows in sorted(members.items())
+    }
+
+
+def selected(
+    entities: Sequence[str], names: Iterable[str], key: Key, groups: Mapping[str, Sequence[str]] | None = None
+) -> Flags:
+    """The entities that `names` stand for. Each is an entity, one key of a crossed entity, or a group."""
+    groups = groups or {}
+    rows_of: dict[str, list[int]] = {}
+    for row, entity in enumerate(entities):
+        for label in {entity, *entity.split(KEY_SEPARATOR)} - {""}:
+            rows_of.setdefault(label, []).append(row)
+    chosen, problems = np.zeros(len(entities), dtype=bool), Problems()
+    pending = [(name, (*key, name), False) for name in names]
+    opened = set()
+    while pending:
+        name, own_key, is_member = pending.pop()
+        if name in groups and name not in rows_of:
+            if name not in opened:
+                opened.add(name)
+                pending += [(member, ("hierarchy", "groups", name, member), True) for member in groups[name]]
+        elif label := name if name in rows_of else match(list(rows_of), [name])[0]:
+            chosen[rows_of[label]] = True
+        else:
+            fix = nearest(name, [*rows_of, *([] if is_member else groups)])
+            problems.append(Problem(f"There is no entity '{name}'.", fix, own_key))
+    if not problems and not chosen.any():
+        problems.append(
+            Problem(f"{listing(opened) or 'The list'} holds no entity.", "List one or more.", key)
+        )
+    problems.raise_any()
+    return chosen

@@ -1,0 +1,153 @@
+"""Gathers one target and its inputs on the target's entities."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from joulecast.data.entities import join, nearest_entity
+from joulecast.data.hierarchy import Tree, build_tree
+from joulecast.data.history import History
+from joulecast.data.masking import masked
+from joulecast.data.resample import roll_up
+from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Series
+from joulecast.data.warehouse import Warehouse
+from joulecast.data.weather import weather_inputs
+from joulecast.errors import Notice, Problem, Problems, UserError, listing
+from joulecast.spec.root import Spec, drivers_of
+
+_MOST_NAMED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    history: History
+    """All the data, with masked values hidden. `history.at(origin)` is the view from an origin."""
+    actuals: Series
+    """The target with nothing hidden: for display, and for the totals of years that have begun."""
+    tree: Tree
+    projections: dict[str, Series]
+    """Publishers' paths for the drivers that have one."""
+    notices: tuple[Notice, ...]
+
+    @property
+    def name(self) -> str:
+        return self.actuals.name
+
+    def with_inputs(self, added: Mapping[str, Series]) -> "Panel":
+        inputs = dict(sorted({**self.history.inputs, **added}.items()))
+        return replace(self, history=replace(self.history, inputs=inputs))
+
+
+def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | None = None) -> Panel:
+    """Policy indices and other targets are not in the warehouse: the plan adds them with `with_inputs`."""
+    options, notices = spec.all_targets[name], list[Notice]()
+    actuals = _observed_part(replace(computed or warehouse.series[name], role="target"), spec)
+    target, hidden = masked(actuals, spec)
+    notices += hidden
+    weather_names = options.weather.variables if options.weather else ()
+    driver_names = [
+        each for each in drivers_of(options) if each in warehouse.series and each not in spec.all_targets
+    ]
+    found = {}
+    for each in dict.fromkeys([*driver_names, *weather_names]):
+        found[each], hidden = masked(warehouse.series[each], spec)
+        notices += hidden
+    if options.weather:
+        units = {each: spec.variables[each].unit for each in weather_names}
+        found |= weather_inputs(options.weather, found, units, target.frequency)
+    inputs, problems = {}, Problems()
+    for each, series in sorted(found.items()):
+        with problems.gather():
+            inputs[each], unmatched = on_entities(series, target, spec)
+            notices += [] if series.derived_from else unmatched
+    problems.raise_any()
+    projections = {
+        each: _with_projection(warehouse, each, target)
+        for each in driver_names
+        if each in warehouse.projections
+    }
+    history = History(target, inputs, spec.calendar, (options.weather or spec.weather).normal, spec.seed)
+    crossed = all(KEY_SEPARATOR in entity for entity in target.entities)
+    tree = build_tree(actuals, spec.hierarchy, crossed)
+    return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
+
+
+def on_entities(series: Series, target: Series, spec: Spec) -> tuple[Series, list[Notice]]:
+    """`series` on the target's entities, and no faster than the target."""
+    key = spec.key_of(series.derived_from or series.name)
+    if target.entities == NO_ENTITY and len(series.entities) > 1:
+        what = f"'{series.name}' has {len(series.entities)} entities, but '{target.name}' is a single series."
+        raise UserError(Problem(what, "Keep one entity with `where`, or give the target an `entity`.", key))
+    if target.entities == NO_ENTITY:
+        series = replace(
+            series, entities=NO_ENTITY, joint=tuple(total._replace(entity="") for total in series.joint)
+        )
+    joined, missing = join(_no_faster(series, target), target.entities)
+    if len(missing) == len(target.entities):
+        what = f"No entity of '{series.name}' ({listing(series.entities, 3)}) is one of '{target.name}' ({listing(missing, 3)})."
+        raise UserError(Problem(what, "Check `entity`, or join the names with `aliases`.", key))
+    if not np.isfinite(joined.values).any():
+        what = f"'{series.name}' has no complete {joined.frequency.noun} for the entities of '{target.name}'."
+        raise UserError(Problem(what, "Check its `frequency`, its `aggregate` and any `masking`.", key))
+    notices = [
+        Notice(
+            "join",
+            f"No data for this entity. {nearest_entity(entity, series.entities)}",
+            series.name,
+            entity,
+            warning=True,
+        )
+        for entity in missing[:_MOST_NAMED]
+    ]
+    if rest := missing[_MOST_NAMED:]:
+        notices.append(
+            Notice(
+                "join", f"No data for {len(rest)} more entities.", series.name, listing(rest), warning=True
+            )
+        )
+    return joined.until(int(joined.last_observed().max())), notices
+
+
+def _no_faster(series: Series, target: Series) -> Series:
+    return (
+        roll_up(series, target.frequency) if series.frequency.per_year > target.frequency.per_year else series
+    )
+
+
+def _with_projection(warehouse: Warehouse, name: str, target: Series) -> Series:
+    """History and projection together, so that a period with some of each can be rolled up."""
+    past, later = warehouse.series[name], warehouse.projections[name]
+    later = later.for_entities(past.entities)
+    known = past.window(past.start, later.end)
+    whole = past.with_values(np.where(np.isfinite(known), known, later.window(past.start, later.end)))
+    if target.entities == NO_ENTITY:
+        whole = replace(whole, entities=NO_ENTITY)
+    return join(_no_faster(whole, target), target.entities)[0]
+
+
+def _observed_part(target: Series, spec: Spec) -> Series:
+    whole = target.with_joint_shared()
+    seen = np.isfinite(whole.values).any(axis=-1)
+    if not seen.any():
+        what = f"The target '{target.name}' has no values."
+        raise UserError(
+            Problem(what, "Check its column, `where` and `actual_until`.", spec.target_key(target.name))
+        )
+    kept = [entity for entity, has_values in zip(target.entities, seen, strict=True) if has_values]
+    return target.for_entities(kept).until(int(whole.last_observed().max()))
+
+
+def _early_ends(target: Series) -> list[Notice]:
+    ends, label = target.with_joint_shared().last_observed(), target.frequency.label
+    return [
+        Notice(
+            "early_end",
+            f"The data end in {label(end)}, before the other entities' do, in {label(target.end)}.",
+            target.name,
+            listing(np.array(target.entities)[ends == end], 50),
+            label(end),
+            warning=True,
+        )
+        for end in np.unique(ends[ends < target.end])
+    ]
