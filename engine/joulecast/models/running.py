@@ -5,6 +5,7 @@ from typing import Any
 from joulecast.data.history import Futures, History
 from joulecast.errors import Problem
 from joulecast.models.base import Explanation, Model, Prediction
+from joulecast.models.decomposition.wrapper import Decomposed
 
 
 def fit(model: Model, history: History) -> Any:
@@ -28,5 +29,5 @@ def permitted(model: Model, history: History) -> History:
     return history.keeping(model.input_names(history))
 
 
-def _wrapped(model: Model) -> Model:
-    return model
+def _wrapped(model: Model) -> Model | Decomposed:
+    return Decomposed(model, model.decompose) if model.decompose else model

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
 
 from joulecast.errors import nearest
 from joulecast.spec.fields import Many, Name, Options, SpecPeriod
@@ -15,13 +15,26 @@ _BUILT_IN = "joulecast.models.kinds"
 ENTRY_POINT_GROUP = "joulecast.models"
 
 
+class Decompose(Options):
+    method: Literal["x13", "stl"]
+    parts: Literal["adjusted", "each"] = "adjusted"
+    """Forecast trend and irregular together and carry the season on, or forecast each of the three."""
+
+
+def _method_alone(value: Any) -> Any:
+    return {"method": value} if isinstance(value, str) else value
+
+
+_OrItsMethod = BeforeValidator(_method_alone, json_schema_input_type=Decompose | Literal["x13", "stl"])
+
+
 class ModelOptions(Options):
     kind: str
     inputs: Many[Name] | None = None
     """The variables that the model may use."""
     train_from: SpecPeriod | None = None
     """The first period that the model learns to predict. Its lookback may reach earlier."""
-    decompose: Literal["x13", "stl"] | None = None
+    decompose: Annotated[Decompose, _OrItsMethod] | None = None
     """Take out holidays, split the rest into trend, seasonal and irregular parts, and forecast those."""
 
 

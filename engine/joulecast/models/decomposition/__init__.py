@@ -1,0 +1,1 @@
+"""Seasonal decomposition, and the model that wraps it around any other."""

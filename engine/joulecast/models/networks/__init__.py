@@ -1,0 +1,1 @@
+"""What the recurrent networks share: layers, scaling, training and options."""
