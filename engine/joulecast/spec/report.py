@@ -2,8 +2,14 @@
 
 from typing import Literal
 
-from joulecast.spec.fields import Options
+from joulecast.spec.fields import Many, Name, Options, SpecPath
+
+Language = Literal["en", "zh"]
 
 
 class Report(Options):
-    language: Literal["en", "zh"] = "en"
+    language: Language = "en"
+    entities: Many[Name] = ()
+    """Show only these entities, groups or totals, and open on the first. The tables keep them all."""
+    templates: SpecPath | None = None
+    """A folder of templates that replace the built-in ones of the same name."""
