@@ -21,7 +21,9 @@ def name_or_path(value: Any) -> str | Path:
     if not isinstance(value, str) or not value.strip():
         raise ValueError("Write a name or a path.")
     path = (value.file.parent if isinstance(value, Scalar) else Path()) / value.replace("\\", "/")
-    is_name = re.fullmatch(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99})?", value) and not value.endswith((".yaml", ".yml"))
+    is_name = re.fullmatch(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99})?", value) and not value.endswith(
+        (".yaml", ".yml")
+    )
     return str(value) if is_name and not ("/" in value and path.exists()) else path.resolve()
 
 

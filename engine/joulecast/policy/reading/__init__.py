@@ -1,0 +1,1 @@
+"""From files, folders and web pages to records of text."""
