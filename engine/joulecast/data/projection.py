@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from joulecast.data.gaps import carried_forward, observed_mean
+from joulecast.data.gaps import carried_forward
 from joulecast.data.history import Futures, History
+from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
-from joulecast.data.weather import normal_weather
+from joulecast.data.smoothing import exact_sequel, smoothed
+from joulecast.data.weather import latest_years, normal_weather
 from joulecast.periods import Period
 
-TREND_YEARS = 10
+_YEARS_OF_MEMORY = (40, 15)  # of annual data, and of faster data
 
 
 def project(history: History, horizon: int, told: Mapping[str, Series] | None = None) -> Futures:
@@ -45,15 +47,12 @@ def projected(series: Series, history: History, last: int, told: Series | None =
 
 
 def _trend(series: Series) -> Floats:
-    """Each season's latest value, moved on at the typical yearly change of the recent past."""
-    per_year = series.frequency.per_year
-    positive = ~(series.values <= 0).any(axis=-1, keepdims=True)
-    levels = np.where(positive, np.log(np.where(positive, series.values, 1)), series.values)
-    ends = series.last_observed()[:, None] - series.start
-    positions = ends + np.arange(1 - (TREND_YEARS + 1) * per_year, 1)
-    recent = np.where(positions >= 0, np.take_along_axis(levels, np.maximum(positions, 0), axis=-1), np.nan)
-    yearly = np.nan_to_num(observed_mean(recent[:, per_year:] - recent[:, :-per_year]))[:, None]
-    ahead = np.maximum(np.arange(levels.shape[-1]) - ends - 1, 0)
-    last_year = carried_forward(recent)[:, -per_year:]
-    path = np.take_along_axis(last_year, ahead % per_year, axis=-1) + yearly * (ahead // per_year + 1)
-    return np.where(positive, np.exp(np.where(positive, path, 0)), path)
+    """Each entity's damped trend and season, from its own last value on."""
+    seasons = series.frequency.per_year
+    ahead = series.periods - series.last_observed()[:, None] - 1
+    horizon = int(ahead.max()) + 1
+    recent = latest_years(series, _YEARS_OF_MEMORY[seasons > 1]).reshape(len(ahead), -1)
+    scale = Scale.of(recent)
+    path = scale.values(smoothed(scale.past_levels(recent), seasons, horizon).forecast)
+    exact = exact_sequel(recent, seasons, horizon)
+    return np.take_along_axis(np.where(np.isfinite(exact), exact, path), np.maximum(ahead, 0), axis=-1)

@@ -159,7 +159,7 @@ def ranked_year(inputs: Mapping[str, Series], one_in: int, extreme: Literal["hot
 
 
 def weather_year(series: Series, year: ArrayLike, first: int, last: int) -> Floats:
-    """(entity, period): the weather of `year` (one, or one per entity) in every year from `first` to `last`."""
+    """(entity, period): the weather of `year`, one or one per entity, repeated from `first` to `last`."""
     per_year, periods = series.frequency.per_year, np.arange(first, last + 1)
     years = np.broadcast_to(np.asarray(year), len(series.entities))
     positions = years[:, None] * per_year + periods % per_year - series.start

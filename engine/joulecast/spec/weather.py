@@ -6,7 +6,7 @@ from joulecast.spec.fields import Name, Options
 
 
 class Normal(Options):
-    years: int = Field(10, ge=1, le=200)
+    years: int = Field(15, ge=1, le=200)
     """How many of the latest years make up normal weather."""
     trend: bool = False
     """Carry the warming trend forward, as measured over those years or the last 30, whichever is longer."""

@@ -1,0 +1,80 @@
+"""The immediate effects of weather, calendar and drivers, estimated on what the trend and season leave."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from joulecast.data.history import History
+from joulecast.data.kalman import BLOCK, filtered
+from joulecast.data.series import Flags, Floats
+from joulecast.data.smoothing import bank_for
+from joulecast.models.calendar import calendar_regressors, period_lengths
+from joulecast.models.demand.regression import Prior, Shrunk, shrunk_regression
+from joulecast.models.demand.windows import recency
+
+_HALF_LIFE_YEARS = (25, 6)  # of annual data, and of faster data: sensitivities change as equipment does
+_PRIOR_SPREAD = 0.3
+
+
+class Term(NamedTuple):
+    source: str
+    shape: str = ""
+
+
+@dataclass(frozen=True)
+class Effects:
+    terms: tuple[Term, ...]
+    estimates: Shrunk
+
+    def of(self, term: Term) -> Floats:
+        """(entity, 1)"""
+        return self.estimates.each[:, self.terms.index(term), None]
+
+    def total(self, terms: Mapping[Term, Floats]) -> Floats:
+        return sum(
+            (self.of(term) * values for term, values in terms.items() if term in self.terms), np.zeros(1)
+        )
+
+
+def weather_terms(name: str, history: History, levels: Floats) -> dict[Term, Floats]:
+    """`levels` starts one period early, because meters read in cycles bill part of a month in the next."""
+    terms = {Term(name): levels[..., 1:]}
+    if history.frequency.per_year > 1:
+        terms[Term(name, "lag")] = levels[..., :-1]
+        if history.inputs[name].role != "temperature":
+            terms[Term(name, "curve")] = np.sqrt(np.maximum(levels[..., 1:], 0) + 0.02)
+    return terms
+
+
+def calendar_terms(history: History, first: int, last: int) -> dict[Term, Floats]:
+    regressors = calendar_regressors(history.calendar, history.frequency, first, last)
+    lengths = period_lengths(history, first, last)
+    if (lengths != 1).any():  # the target is already per day, so this is zero unless the data disagree
+        regressors["period_length"] = np.log(lengths)
+    return {Term(name, "calendar"): values for name, values in regressors.items()}
+
+
+def fit_effects(levels: Floats, trainable: Flags, terms: Mapping[Term, Floats], seasons: int) -> Effects:
+    """Generalised least squares: the filter that forecasts the target whitens it and each term alike."""
+    if not terms:
+        return Effects((), Shrunk(np.zeros(0), np.zeros(0), *np.zeros((2, len(levels), 0))))
+    columns = np.stack([np.broadcast_to(values, levels.shape) for values in terms.values()])
+    prior = Prior(np.zeros(len(terms)), np.full(len(terms), _PRIOR_SPREAD))
+    weights = trainable * recency(levels.shape[-1], _HALF_LIFE_YEARS[seasons > 1] * seasons)
+    judged = levels * 0  # nothing is an outlier until the effects have had their say
+    for _ in range(2):
+        white = np.concatenate(list(_whitened(judged, levels, columns, seasons)))
+        estimates = shrunk_regression(np.nan_to_num(white[..., 1:]), white[..., 0], weights, prior)
+        judged = levels - np.einsum("ket,ek->et", columns, estimates.each)
+    return Effects(tuple(terms), estimates)
+
+
+def _whitened(judged: Floats, levels: Floats, columns: Floats, seasons: int) -> Iterator[Floats]:
+    for at in range(0, len(levels), BLOCK):
+        rows = slice(at, at + BLOCK)
+        block = np.concatenate([judged[None, rows], levels[None, rows], columns[:, rows]])
+        result = filtered(block, bank_for(seasons)[:1], seasons)
+        errors = block.transpose(1, 2, 0) - result.expected[:, :, 0].transpose(2, 0, 1)
+        yield errors[..., 1:] / np.sqrt(result.variances[:, 0].T)[..., None]

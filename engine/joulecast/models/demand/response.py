@@ -1,0 +1,181 @@
+"""Takes the effects of weather, calendar and drivers out of the target, and puts a future's back in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from joulecast.data.gaps import observed_mean
+from joulecast.data.history import Futures, History
+from joulecast.data.scale import Scale
+from joulecast.data.series import Flags, Floats
+from joulecast.data.smoothing import Smoothed, exact_sequel, smoothed
+from joulecast.errors import Notice
+from joulecast.models.calendar import period_lengths
+from joulecast.models.demand.effects import Effects, Term, calendar_terms, fit_effects, weather_terms
+from joulecast.models.demand.inputs import Coding, baseline, codings, held_level
+from joulecast.models.demand.long_run import UNBOUNDED, Bounds, LongRun, fit_long_run
+from joulecast.models.demand.regression import Shrunk
+from joulecast.models.demand.windows import observed_median, trailing_sum
+
+ADJUSTMENT_YEARS = 2  # over which a driver's effect grows from the immediate to the long-run one
+
+
+@dataclass(frozen=True)
+class Constraints:
+    elasticities: Mapping[str, Bounds] = field(default_factory=dict)
+    trend: Bounds = UNBOUNDED
+    gradual: bool = True
+    """If not, drivers have one elasticity, which applies at once."""
+
+
+@dataclass(frozen=True)
+class Response:
+    scale: Scale
+    weather: dict[str, Coding]
+    drivers: dict[str, Coding]
+    effects: Effects
+    long_run: LongRun
+    gradual: bool
+    notices: tuple[Notice, ...]
+
+    @property
+    def immediate(self) -> Floats:
+        """(entity, driver)"""
+        return _of_drivers(self.effects, self.drivers).each
+
+
+class Design:
+    """The terms of one history under its baseline future, from its first period to the horizon."""
+
+    def __init__(self, history: History, coded: Mapping[str, Coding], horizon: int) -> None:
+        first, last = history.target.start, history.origin + horizon
+        self.futures = baseline(history.keeping(coded), horizon)
+        self.lengths = period_lengths(history, first, last)
+        self.calendar = calendar_terms(history, first, last)
+        self.weather: dict[Term, Floats] = {}
+        self.drivers: dict[str, Floats] = {}
+        for name, coding in coded.items():
+            levels = coding.bridged(self.futures.inputs[name], history, first - 1, last)
+            if history.inputs[name].is_weather:
+                self.weather |= weather_terms(name, history, _normal_where_missing(levels, history))
+            else:
+                self.drivers[name] = levels[:, 1:]
+        shape = (len(self.drivers), len(history.entities), last - first + 1)
+        self.driver_levels = np.array(list(self.drivers.values())).reshape(shape)
+
+    def terms(self, with_drivers: bool) -> dict[Term, Floats]:
+        drivers = {Term(name): held_level(levels) for name, levels in self.drivers.items() if with_drivers}
+        return self.weather | self.calendar | drivers
+
+
+def _normal_where_missing(levels: Floats, history: History) -> Floats:
+    """Where the target is older than the weather records."""
+    seasons, known = history.frequency.per_year, history.target.values.shape[-1] + 1
+    levels = levels.copy()
+    for season in range(seasons if np.isnan(levels).any() else 0):
+        same = levels[:, season::seasons]
+        same[...] = np.where(np.isnan(same), observed_mean(levels[:, season:known:seasons])[:, None], same)
+    return np.nan_to_num(levels)
+
+
+def fit_response(history: History, trainable: Flags, constraints: Constraints) -> Response:
+    coded, notices = codings(history)
+    weather = {name: coding for name, coding in coded.items() if history.inputs[name].is_weather}
+    drivers = {name: coding for name, coding in coded.items() if name not in weather}
+    design, seasons = Design(history, coded, 0), history.frequency.per_year
+    values = history.target.with_joint_shared().values / design.lengths
+    scale = Scale.of(values)
+    levels = scale.past_levels(values)
+    effects = fit_effects(levels, trainable, design.terms(constraints.gradual), seasons)
+    long_run = fit_long_run(
+        levels - effects.total(design.terms(with_drivers=False)),
+        trainable,
+        design.driver_levels,
+        seasons,
+        _of_drivers(effects, drivers),
+        np.array([coding.is_proportional for coding in drivers.values()], dtype=bool),
+        {
+            at: constraints.elasticities[name]
+            for at, name in enumerate(drivers)
+            if name in constraints.elasticities
+        },
+        constraints.trend,
+    )
+    for at, name in enumerate(drivers if constraints.gradual else ()):
+        if drivers[name].is_proportional:  # a scenario's effect does not start in the wrong direction
+            immediate = effects.of(Term(name))
+            immediate[immediate * long_run.elasticities[:, at, None] < 0] = 0
+    return Response(scale, weather, drivers, effects, long_run, constraints.gradual, tuple(notices))
+
+
+def _of_drivers(effects: Effects, drivers: Mapping[str, Coding]) -> Shrunk:
+    """Zero for a driver whose immediate effect is not estimated."""
+    positions = [effects.terms.index(Term(name)) if Term(name) in effects.terms else -1 for name in drivers]
+    padded = (np.concatenate([part, np.zeros((*part.shape[:-1], 1))], axis=-1) for part in effects.estimates)
+    return Shrunk(*(part[..., positions] for part in padded))
+
+
+class Cleaned:
+    """A history without its immediate effects, which is what the members extrapolate."""
+
+    def __init__(self, response: Response, history: History, horizon: int) -> None:
+        self.response, self.history, self.horizon = response, history, horizon
+        self.seasons, self.length = history.frequency.per_year, history.target.values.shape[-1]
+        self.design = Design(history, response.weather | response.drivers, horizon)
+        self.values = history.target.with_joint_shared().values
+        levels = response.scale.past_levels(self.values / self.design.lengths[: self.length])
+        effects = response.effects.total(self.design.terms(response.gradual))
+        self.effects = np.broadcast_to(effects, (len(levels), self.length + horizon)) + self._borrowed_season(
+            levels
+        )
+        self.levels = levels - self.effects[:, : self.length]
+
+    @cached_property
+    def smoothed(self) -> Smoothed:
+        return smoothed(self.levels, self.seasons, self.horizon)
+
+    def _borrowed_season(self, levels: Floats) -> Floats:
+        """An entity that has not yet seen a whole year takes the others' seasonal shape."""
+        young = np.isfinite(levels).sum(axis=-1, keepdims=True) < self.seasons
+        if not young.any() or self.length < self.seasons:
+            return np.zeros(1)
+        effects = self.response.effects.total(self.design.terms(self.response.gradual))
+        year = (levels - effects[..., : self.length])[:, -self.seasons :]
+        shape = np.nan_to_num(observed_median(year - year.mean(axis=-1, keepdims=True), axis=0))
+        return young * shape[np.arange(-self.length, self.horizon) % self.seasons]
+
+    def restored(self, forecast: Floats, futures: Futures) -> Floats:
+        """(batch, entity, horizon) in the target's units, from a forecast of the cleaned levels."""
+        scale, lengths = self.response.scale, self.design.lengths[self.length :]
+        exact = exact_sequel(self.values, self.seasons, self.horizon)
+        levels = np.where(
+            np.isfinite(exact), scale.levels(exact / lengths), forecast + self.effects[:, self.length :]
+        )
+        constant = np.fmax.reduce(self.values, axis=-1) == np.fmin.reduce(self.values, axis=-1)
+        constant = constant[:, None] & np.isfinite(exact)
+        values = scale.values(levels[None] + self._departure(futures)) * lengths
+        return np.where(constant, exact, values) if constant.any() else values
+
+    def _departure(self, futures: Futures) -> Floats:
+        """The effect of the futures' differences from the baseline."""
+        response, history = self.response, self.history
+        span = (history.frequency, history.origin, history.origin + self.horizon)
+        at_once = gradual = np.zeros((len(history.entities), self.horizon))
+        for name, coding in response.weather.items():
+            usual = coding.levels(self.design.futures.inputs[name], *span)
+            stated = coding.levels(futures.inputs[name], *span)
+            effects = [response.effects.total(weather_terms(name, history, each)) for each in (stated, usual)]
+            at_once = at_once + np.nan_to_num(effects[0] - effects[1], copy=False)
+        immediate = response.immediate if response.gradual else response.long_run.elasticities
+        for at, (name, coding) in enumerate(response.drivers.items()):
+            apart = coding.levels(futures.inputs[name], *span) - coding.levels(
+                self.design.futures.inputs[name], *span
+            )
+            apart[np.isnan(apart)] = 0
+            apart = apart[..., 1:] - apart[..., :1]  # the target's last value already reflects the origin's
+            at_once = at_once + immediate[:, at, None] * apart
+            gradual = gradual + (response.long_run.elasticities - immediate)[:, at, None] * apart
+        width = ADJUSTMENT_YEARS * self.seasons
+        return at_once + trailing_sum(gradual, width) / width
