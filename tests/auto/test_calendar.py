@@ -16,10 +16,10 @@ def shares_in(year, holidays):
 
 def test_each_month_gets_its_share_of_the_spring_festival():
     early, late = shares_in(2023, ["spring_festival"]), shares_in(2024, ["spring_festival"])
-    assert early["spring_festival_during"][:2] == pytest.approx([1, 0])  # 22 to 28 January
-    assert early["spring_festival_after"][:2] == pytest.approx([3 / 14, 11 / 14])
-    assert late["spring_festival_before"][:2] == pytest.approx([1 / 10, 9 / 10])  # to 9 February
-    assert late["spring_festival_after"][:3] == pytest.approx([0, 13 / 14, 1 / 14])
+    assert early["spring_festival_during"][:2] == pytest.approx([1, 0])  # 22 to 31 January
+    assert early["spring_festival_after"][:2] == pytest.approx([0, 1])
+    assert late["spring_festival_before"][:2] == pytest.approx([0, 1])  # 5 to 9 February
+    assert late["spring_festival_after"][:3] == pytest.approx([0, 10 / 15, 5 / 15])
 
 
 def test_easter_runs_from_good_friday_to_monday():

@@ -13,7 +13,7 @@ from joulecast.data.series import Flags, Floats
 LEVEL, SLOPE, PASSING, SEASONS = 0, 1, 2, 3
 BLOCK = 512  # entities filtered together
 _UNKNOWN = 1e6
-_CLIP = 3.5  # mean absolute surprises: 2.8 standard deviations
+_CLIP = 3.1  # mean absolute surprises: 2.5 standard deviations
 _SMALLEST_OUTLIER = 0.01
 _WARM_UP = 8
 _SCALE_MEMORY = 48

@@ -21,7 +21,7 @@ class Windows(NamedTuple):
 
 
 BUILT_IN = {
-    "spring_festival": Windows(10, 7, 14),
+    "spring_festival": Windows(5, 10, 15),
     "easter": Windows(0, 4, 0),  # from Good Friday
     "ramadan": Windows(0, 30, 3),
     "diwali": Windows(7, 5, 0),

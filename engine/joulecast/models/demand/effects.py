@@ -1,6 +1,6 @@
 """The immediate effects of weather, calendar and drivers, estimated on what the trend and season leave."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from joulecast.data.kalman import BLOCK, filtered
 from joulecast.data.series import Flags, Floats
 from joulecast.data.smoothing import bank_for
 from joulecast.models.calendar import calendar_regressors, period_lengths
-from joulecast.models.demand.regression import Prior, Shrunk, shrunk_regression
+from joulecast.models.demand.regression import Prior, Shrunk, noise_of, shrunk_regression
 from joulecast.models.demand.windows import recency
 
-_HALF_LIFE_YEARS = (25, 6)  # of annual data, and of faster data: sensitivities change as equipment does
+_HALF_LIFE_YEARS = (25, 8)  # of annual data, and of faster data: sensitivities change as equipment does
+_CONFIRMING_YEARS = (15, 3)
+_LEAST_GAIN = 0.1
 _PRIOR_SPREAD = 0.3
 
 
@@ -56,7 +58,9 @@ def calendar_terms(history: History, first: int, last: int) -> dict[Term, Floats
     return {Term(name, "calendar"): values for name, values in regressors.items()}
 
 
-def fit_effects(levels: Floats, trainable: Flags, terms: Mapping[Term, Floats], seasons: int) -> Effects:
+def fit_effects(
+    levels: Floats, trainable: Flags, terms: Mapping[Term, Floats], seasons: int, doubted: Collection[Term]
+) -> Effects:
     """Generalised least squares: the filter that forecasts the target whitens it and each term alike."""
     if not terms:
         return Effects((), Shrunk(np.zeros(0), np.zeros(0), *np.zeros((2, len(levels), 0))))
@@ -68,7 +72,27 @@ def fit_effects(levels: Floats, trainable: Flags, terms: Mapping[Term, Floats], 
         white = np.concatenate(list(_whitened(judged, levels, columns, seasons)))
         estimates = shrunk_regression(np.nan_to_num(white[..., 1:]), white[..., 0], weights, prior)
         judged = levels - np.einsum("ket,ek->et", columns, estimates.each)
+    drivers = [at for at, term in enumerate(terms) if term in doubted]
+    recent = trainable * recency(levels.shape[-1], _CONFIRMING_YEARS[seasons > 1] * seasons)
+    _keep_what_helps(estimates, drivers, white, recent)
     return Effects(tuple(terms), estimates)
+
+
+def _keep_what_helps(estimates: Shrunk, positions: list[int], white: Floats, weights: Floats) -> None:
+    """Scales each driver's effect down to the share that has lately lowered absolute errors.
+
+    The robust fit overlooks a driver's own glitches and revisions, but a forecast would pay for them.
+    """
+    residuals = white[..., 0] - np.einsum("etk,ek->et", white[..., 1:], estimates.each)
+    weights = weights / noise_of(residuals)
+    shares = np.linspace(1, 0, 11)
+    for at in positions:
+        effect = white[..., 1 + at] * estimates.each[:, at, None]
+        losses = np.array([np.nansum(weights * np.abs(residuals + (1 - share) * effect)) for share in shares])
+        share = shares[np.argmin(losses * (1 + _LEAST_GAIN * (shares > 0)))]
+        residuals = residuals + (1 - share) * effect
+        estimates.each[:, at] *= share
+        estimates.common[at] *= share
 
 
 def _whitened(judged: Floats, levels: Floats, columns: Floats, seasons: int) -> Iterator[Floats]:

@@ -13,7 +13,7 @@ from joulecast.models.demand.windows import fading_mean, lagged, observed_median
 _GROWTH_HALF_LIVES = (0.5, 3, 10)
 _SEASON_HALF_LIFE = 2.5
 _TRAINING_HALF_LIFE_YEARS = (15, 4)  # of annual data, and of faster data
-_SMALLEST_PANEL = 5
+SMALLEST_PANEL = 5
 _TRAINING_ENTITIES = 300
 
 # Four growth rates, then five deviations. These stand where there is too little to learn from.
@@ -56,7 +56,7 @@ class Features:
 
     def _panel(self, values: Floats) -> Floats:
         median = np.nan_to_num(observed_median(np.where(self.mature, values, np.nan), axis=0))
-        return np.broadcast_to(median * (self.mature.sum(axis=0) >= _SMALLEST_PANEL), values.shape)
+        return np.broadcast_to(median * (self.mature.sum(axis=0) >= SMALLEST_PANEL), values.shape)
 
     def at(self, rows: np.ndarray, origins: np.ndarray, ahead: int) -> tuple[Floats, Floats, Floats]:
         """A naive forecast `ahead` periods on, the features that improve it, and the unit of those."""

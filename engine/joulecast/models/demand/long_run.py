@@ -14,10 +14,10 @@ Bounds = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
 _PRIOR_TOTAL = 0.6  # demand grows this much with all its drivers together, until the data say otherwise
 _PRIOR_SPREAD = 0.4
-_TREND_SPREAD = 0.015
+_TREND_SPREAD = (0.02, 0.005)  # without drivers that could account for growth, and with them
 _LARGEST_ELASTICITY = 3
 _HALF_LIFE_YEARS = 20
-_MOMENTUM_KEPT = 0.8
+_MOMENTUM_KEPT = 0.75
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def fit_long_run(
 
     # What is estimated is the part beyond the immediate effect, so that entities keep their differences.
     target = growth[0] - np.einsum("etk,ek->et", rates, immediate.each)
-    spread = np.append(np.full(len(drivers), _PRIOR_SPREAD), _TREND_SPREAD)
+    spread = np.append(np.full(len(drivers), _PRIOR_SPREAD), _TREND_SPREAD[bool(proportional.any())])
     free = shrunk_regression(terms, target, weights, Prior(np.zeros(len(spread)), spread))
     sign = _signs(growth[0], rates, immediate, free)
     # The mean of a coefficient known to have one sign lies about half its standard error from zero.

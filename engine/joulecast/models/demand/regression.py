@@ -9,7 +9,7 @@ from joulecast.models.demand.windows import observed_median
 
 _TYPICAL_NOISE = 0.02
 _DEGREES_OF_FREEDOM = 5
-_ROUNDS = 8
+_ROUNDS = 6
 _SHARED_CORRELATION = 0.7
 _PINNED = 1e14
 

@@ -88,7 +88,8 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
     values = history.target.with_joint_shared().values / design.lengths
     scale = Scale.of(values)
     levels = scale.past_levels(values)
-    effects = fit_effects(levels, trainable, design.terms(constraints.gradual), seasons)
+    doubted = [Term(name) for name, coding in drivers.items() if coding.is_proportional]
+    effects = fit_effects(levels, trainable, design.terms(constraints.gradual), seasons, doubted)
     long_run = fit_long_run(
         levels - effects.total(design.terms(with_drivers=False)),
         trainable,

@@ -2,9 +2,15 @@
 
 from typing import ClassVar, Literal
 
+import numpy as np
+
+from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Floats
+from joulecast.data.smoothing import smoothed
+from joulecast.models.demand.features import SMALLEST_PANEL
 from joulecast.models.demand.member import Member
 from joulecast.models.demand.response import Cleaned
+from joulecast.models.demand.windows import lagged
 
 
 class Structural(Member):
@@ -12,4 +18,10 @@ class Structural(Member):
     fits_like_the_smoother: ClassVar[bool] = True
 
     def extrapolate(self, learnt: None, cleaned: Cleaned) -> Floats:
-        return cleaned.smoothed.forecast
+        own, seasons = cleaned.smoothed, cleaned.seasons
+        if seasons == 1 or len(cleaned.levels) < SMALLEST_PANEL:
+            return own.forecast
+        # Shocks that the whole panel shares pass or last differently from an entity's own.
+        common = np.nan_to_num(observed_mean(own.softened - lagged(own.softened, 1), 0)).cumsum()[None]
+        parts = smoothed(np.concatenate([common, cleaned.levels - common]), seasons, cleaned.horizon).forecast
+        return (own.forecast + parts[:1] + parts[1:]) / 2

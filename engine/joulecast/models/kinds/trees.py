@@ -1,4 +1,4 @@
-"""Boosted trees across all entities. They correct a trending forecast, so they never flatten."""
+"""Boosted trees across all entities. They correct the pooled regression, so they never flatten."""
 
 from typing import Any, Literal
 
@@ -7,9 +7,10 @@ from pydantic import Field
 
 from joulecast.data.series import Flags, Floats
 from joulecast.models.base import CannotFit
-from joulecast.models.demand.features import PRIOR, Features
-from joulecast.models.demand.member import Member, continued, direct_horizon
+from joulecast.models.demand.features import Features
+from joulecast.models.demand.member import Member, continued
 from joulecast.models.demand.response import Cleaned
+from joulecast.models.kinds import pooled
 
 _FEWEST_ROWS = 40
 _MOST_ROWS = 30_000
@@ -26,10 +27,11 @@ class Trees(Member):
         from sklearn.ensemble import HistGradientBoostingRegressor
 
         features, parts = Features(cleaned), []
-        for ahead in range(1, direct_horizon(cleaned.seasons) + 1):
+        linear = pooled.Pooled().learn(cleaned, trainable)
+        for ahead, coefficients in enumerate(linear, start=1):
             rows = features.training(trainable, ahead)
             columns = _columns(rows.features, ahead, rows.season)
-            parts.append((columns, rows.target - rows.features @ PRIOR, rows.weights))
+            parts.append((columns, rows.target - rows.features @ coefficients, rows.weights))
         columns, target, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
         if len(target) < _FEWEST_ROWS:
             raise CannotFit(
@@ -47,14 +49,19 @@ class Trees(Member):
             early_stopping=False,
             random_state=seed,
         )
-        return booster.fit(columns[order], np.clip(target[order], -_LARGEST_CORRECTION, _LARGEST_CORRECTION))
+        return linear, booster.fit(
+            columns[order], np.clip(target[order], -_LARGEST_CORRECTION, _LARGEST_CORRECTION)
+        )
 
     def extrapolate(self, learnt: Any, cleaned: Cleaned) -> Floats:
         features, direct = Features(cleaned), []
-        for ahead in range(1, min(direct_horizon(cleaned.seasons), cleaned.horizon) + 1):
+        linear, booster = learnt
+        for ahead, coefficients in enumerate(linear[: cleaned.horizon], start=1):
             naive, columns, unit = features.latest(ahead)
             season = features.season_of(np.full(len(naive), cleaned.length - 1 + ahead))
-            direct.append(naive + unit * (columns @ PRIOR + learnt.predict(_columns(columns, ahead, season))))
+            direct.append(
+                naive + unit * (columns @ coefficients + booster.predict(_columns(columns, ahead, season)))
+            )
         return continued(np.stack(direct, axis=-1), cleaned)
 
 
