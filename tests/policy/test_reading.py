@@ -57,13 +57,13 @@ def test_json_lines_gzip_and_csv_give_the_same_documents(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"text": "A law."}\n{"text": \n', "a.jsonl:2: This is not valid JSON"),
+        ('{"text": "A law."}\n{"text": oops}\n', "a.jsonl:2: This is not valid JSON"),
         ('{"body": "A law."}', "no field 'text'"),
         ('{"text": "A law."}\n\n{"text": "Another.", "date": "soon"}', "a.jsonl:3: The date 'soon'"),
         ('{"text": "A law.", "date": "01/02/2020"}', "day first or month first"),
         ('{"id": 1, "text": "A law."}\n{"id": 1, "text": "Another."}', "share the id '1'"),
         ('{"text": "%s"}' % ("word " * 400_001), "longer than the limit"),
-        ("", "no documents"),
+        ('{"id": "scan", "text": ""}', "no documents. scan was not read"),
     ],
     ids=lambda value: value[:20],
 )
@@ -108,13 +108,19 @@ def test_duplicates_count_once_at_their_earliest_date(tmp_path):
     [
         (".txt", BODY.replace("that ", "that\r\n").encode("utf-16")),
         (".md", f"---\ndate: 2020\n---\n{BODY.replace('rebates', '**[rebates](page.html)**')}".encode()),
-        (".html", f"<nav><a href=/>Home</a></nav><main><p>{BODY}<del> Old words.</del></p></main><footer>Contact</footer>".encode()),
-        (".xml", f"<bill><meta><date>2020</date></meta><text>{BODY.replace('rebates', '<term>rebates</term>')}</text></bill>".encode()),
+        (
+            ".html",
+            f"<nav><a href=/>Home</a></nav><p>{BODY}<del> Old.</del></p><footer>Contact</footer>".encode(),
+        ),
+        (
+            ".xml",
+            f"<act><meta>New</meta><p>{BODY.replace('rebates', '<term>rebates</term>')}</p></act>".encode(),
+        ),
         (".docx", docx(f"<w:p><w:t>{BODY[:9]}</w:t><w:delText>Old</w:delText><w:t>{BODY[9:]}</w:t></w:p>")),
         (".pdf", pdf([[BODY[:51], BODY[52:]]])),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
-)  # fmt: skip
+)
 def test_every_format_gives_the_same_text(suffix, content):
     assert extract(content, suffix)["text"] == BODY
 

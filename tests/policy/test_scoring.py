@@ -143,7 +143,7 @@ def test_an_edited_copy_of_a_scheme_is_used(tmp_path):
 def test_keywords_are_never_regular_expressions():
     passage = Passage(["a" * 5000 + "!", "Write (a+)+$ here."])
     assert passage.find(["(a+)+$"], [], Negations()) == ("(a+)+$", "Write (a+)+$ here.")
-    with pytest.raises(ValueError, match="one '...'"):
+    with pytest.raises(ValueError, match="not a keyword"):
         keyword("a...a...a...b")
 
 

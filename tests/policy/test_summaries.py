@@ -41,12 +41,21 @@ def invented(seed, sentences=12):
 @pytest.mark.parametrize(
     ("text", "sentences"),
     [
-        ("See 42 U.S.C. Sec. 5. It costs $1.50. Pay Acme Inc. Now.", ["See 42 U.S.C. Sec. 5.", "It costs $1.50.", "Pay Acme Inc. Now."]),
+        (
+            "See 42 U.S.C. Sec. 5. It costs $1.50. Pay Acme Inc. Now.",
+            ["See 42 U.S.C. Sec. 5.", "It costs $1.50.", "Pay Acme Inc. Now."],
+        ),
         ("(a) Rates\n(1) A utility shall\nfile its rates.", ["Rates", "A utility shall file its rates."]),
-        ("第一章总则第一条为了节能，制定本办法。第二条依照本办法第一条执行。", ["总则", "为了节能，制定本办法。", "依照本办法第一条执行。"]),
-        ("要求“保供。”各地落实：（一）统一、规范；（二）公开。", ["要求“保供。”", "各地落实：", "统一、规范；", "公开。"]),
+        (
+            "第一章总则第一条为了节能，制定本办法。第二条依照本办法第一条执行。",
+            ["总则", "为了节能，制定本办法。", "依照本办法第一条执行。"],
+        ),
+        (
+            "要求“保供。”各地落实：（一）统一、规范；（二）公开。",
+            ["要求“保供。”", "各地落实：", "统一、规范；", "公开。"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_sentences(text, sentences):
     assert split_sentences(text) == sentences
 
@@ -129,7 +138,8 @@ import sys
 from pathlib import Path
 from joulecast.cache import Cache
 from joulecast.policy.load import Corpus, check_policies, load_policies
-corpora = {"policy": Corpus(path="documents.jsonl", summarizer={"kind": "bert", "encoder": Path(sys.argv[1])})}
+options = {"kind": "bert", "encoder": Path(sys.argv[1])}
+corpora = {"policy": Corpus(path="documents.jsonl", summarizer=options)}
 check_policies(corpora)
 with Cache(Path("cache")).activated():
     load_policies(corpora).tables()

@@ -14,6 +14,7 @@ from joulecast.spec.policies import Summarizer
 
 _CODE = (
     "assessing",
+    "chinese",
     "encoder",
     "features",
     "head",

@@ -50,7 +50,7 @@ def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | N
         with problems.gather():
             dates[field] = read_dates(cells[field], list(records.index), getattr(corpus, field), file)
     problems.raise_any()
-    places = [tuple(filter(None, map(str.strip, re.split("[;；|]", cell)))) for cell in cells["entity"]]
+    places = [_places(cell) for cell in cells["entity"]]
     names = sorted({name for each in places for name in each})
     national = {name for name, found in zip(names, match(corpus.applies_to_all, names), strict=True) if found}
     documents = []
@@ -58,8 +58,14 @@ def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | N
         everywhere = not corpus.entity or not national.isdisjoint(places[row])
         scope = ("national" if everywhere else "regional") if corpus.applies_to_all and places[row] else ""
         document = Document(
-            **{field: cells[field][row] for field in ("text", "title", "issuer", "level", "reference")},
-            **{field: periods[row] for field, periods in dates.items()},
+            text=cells["text"][row],
+            title=cells["title"][row],
+            date=dates["date"][row],
+            effective=dates["effective"][row],
+            expires=dates["expires"][row],
+            issuer=cells["issuer"][row],
+            level=cells["level"][row],
+            reference=cells["reference"][row],
             id=cells["id"][row] or f"row {line}",
             entities=places[row],
             everywhere=everywhere,
@@ -73,19 +79,27 @@ def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | N
     return documents
 
 
+def field_names(corpus: Corpus) -> list[str]:
+    return list(filter(None, (getattr(corpus, field) for field in _FIELDS)))
+
+
 def _cells(records: pd.DataFrame, corpus: Corpus, key: Key) -> dict[str, list[str]]:
-    columns = {str(column).strip().casefold(): column for column in records.columns}
     problems = Problems()
     cells = {}
     for field in _FIELDS:
-        name = getattr(corpus, field) or ""
-        column = name if name in records else columns.get(name.casefold())
-        cells[field] = [cell.strip() for cell in records[column]] if name and column else [""] * len(records)
-        if name and not column and (field == "text" or field in corpus.model_fields_set):
-            fix = f"Name the right one with `{field}:`. {nearest(name, map(str, records.columns))}"
+        name = getattr(corpus, field)
+        cells[field] = list(records[name]) if name in records else [""] * len(records)
+        if name and name not in records and (field == "text" or field in corpus.model_fields_set):
+            fix = f"Name the right one with `{field}:`. {nearest(name, records.columns)}"
             problems.append(Problem(f"The documents have no field '{name}'.", fix, (*key, field)))
     problems.raise_any()
     return cells
+
+
+def _places(cell: str) -> tuple[str, ...]:
+    """One place, several between semicolons, or a JSON list."""
+    names = re.findall(r'"([^"]*)"|(\d+)', cell) if cell.startswith("[") else re.findall("([^;；|]+)()", cell)
+    return tuple(filter(None, ("".join(name).strip() for name in names)))
 
 
 def without_duplicates(documents: Sequence[Document], key: Key) -> tuple[list[Document], list[Notice]]:

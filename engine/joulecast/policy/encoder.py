@@ -63,7 +63,7 @@ class Encoder:
 
         rows, owners = windows
         distinct = sorted({tuple(row) for row in rows}, key=lambda row: (len(row), row))
-        sums = {}
+        sums: dict[tuple[int, ...], Vectors] = {}
         with torch.inference_mode():
             for batch in _batches(distinct):
                 ids = torch.full((len(batch), len(batch[-1])), self.tokenizer.pad_token_id or 0)

@@ -77,8 +77,8 @@ def load_policies(
 def coverage_notices(name: str, documents: Sequence[Document], entities: Sequence[str]) -> list[Notice]:
     """Names the places whose documents reach none of the target's entities."""
     counts = Counter(place for each in documents if not each.everywhere for place in each.entities)
-    reached = reach([(place,) for place in counts], entities).any(axis=1)
-    strangers = [place for place, found in zip(counts, reached, strict=True) if not found]
+    reached = reach([(place,) for place in counts], entities)
+    strangers = [place for place, found in zip(counts, reached, strict=True) if not found.any()]
     if not strangers:
         return []
     hint = nearest_entity(strangers[0], filter(None, entities))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, get_args
 
+from joulecast.policy.chinese import addressees
 from joulecast.policy.documents import Document
 from joulecast.policy.keywords import Negations, Passage
 from joulecast.policy.scheme import MetadataField, Primary, Scheme
-from joulecast.policy.sentences import addressees
 from joulecast.spec.policies import Override
 
 

@@ -19,11 +19,12 @@ _LIST_MARK = re.compile(
 )
 _CHINESE_BREAK = re.compile(
     rf"(?<=[。！？])(?![”’）)」。！？])|(?<=[。！？][”’」])|(?<=[{HAN}”）][!?])|(?<=如下[：:])"
-    rf"|(?<=[；;：:]) ?(?={_CHINESE_MARK})"
+    rf"|(?<=[；;：:]) ?(?={_CHINESE_MARK})|(?<=[{HAN}）]) (?={_NUMERAL}、|（{_NUMERAL}）)"
     # Text copied from a page often loses its line breaks, so headings run into what follows them.
-    rf"|(?<=[{HAN})）》])(?<![{_DIGITS}第周期统唯之单件])(?={_NUMERAL}、|第{_NUMERAL}章|[（(]一[）)])"
+    rf"|(?<=[{HAN})）》])(?<![{_DIGITS}第周期统唯之单件])(?={_NUMERAL}、|第{_NUMERAL}章|[（(]{_NUMERAL}[）)](?![项、至]))"
     rf"|(?<=[{HAN}])(?<![法例照据反和及或至按与于合用施])(?=第{_NUMERAL}条(?![第的、至和及所，,之]|规定))"
     rf"|(?<=\d号) ?(?=各[省地市])|(?<=[{HAN}]通知) ?(?=各[省地市])"
+    r"|(?<=..方案|..办法|..意见|..计划|..规划|..细则) ?(?=为(?:贯彻|深入|落实|进一步))"
     r"|(?<=(?:政府|部门|机构|单位|公司|企业|中心)[：:])|(?<=[委局厅][：:])|(?<=[委局][）)][：:])"
 )
 _ENGLISH_END = re.compile(
@@ -41,13 +42,6 @@ _LATIN_WORD = re.compile(rf"[^\s{HAN}\u3000-\u303f\uff00-\uffef“”]+")
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}，。、；：]) (?=[{HAN}，。、；：])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\ufeff\x00-\x08\x0e-\x1b\ud800-\udfff]")
 _PAGE_NUMBER = re.compile(r"(?<!\d)— ?\d{1,3} ?—")
-_ADDRESSED = re.compile(
-    r"(?:政府|部门|机构|单位|公司|企业|中心|协会|联合会|集团|[委局厅部办会所院）)])[：:]$"
-)
-_FORMULA = re.compile(
-    "现印发|印发给你们|请认真贯彻|请遵照执行|起施行|起实施|现予公布|负责解释|联系人|联系方式|联系电话|抄送|^附件"
-    "|(?:通知|批复|复函|意见)如下[：:。]$(?<!.{45})|思想为指导|(?:[^、，]{2,18}[、，]){3}[^、，]{2,18}(?:公司|局|委)[、，]$"
-)
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -90,25 +84,6 @@ def opening_words(sentence: str, words: int) -> str:
     return sentence[: max((end for end in ends if word_count(sentence[:end]) <= words), default=ends[0])]
 
 
-def is_boilerplate(sentence: str) -> bool:
-    """The formulas of Chinese official writing, which a head trained on English has never seen."""
-    if not is_chinese(sentence):
-        return False
-    is_heading = len(sentence) < 12 or not sentence.endswith(tuple("。！？；;，,、：:”."))
-    return is_heading or bool(_FORMULA.search(sentence) or _ADDRESSED.search(sentence))
-
-
-def addressees(sentences: Sequence[str]) -> list[str]:
-    """The opening lines that list who a Chinese notice is for: names and a colon, with no statement."""
-    for position, sentence in enumerate(sentences[:6]):
-        if _ADDRESSED.search(sentence):
-            first = position
-            while first and sentences[first - 1].endswith(("，", "、")):
-                first -= 1
-            return list(sentences[first : position + 1])
-    return []
-
-
 def _paragraphs(text: str) -> Iterator[str]:
     """Lines, with those that were only wrapped at a margin put together again."""
     pieces: list[str] = []
@@ -132,9 +107,8 @@ def continues(before: str, line: str, margin: float = math.inf) -> bool:
         return False
     if is_chinese(before):
         return len(before) >= 22 or before.endswith(("，", "、"))
-    return before.endswith(",") or len(before) >= (
-        min(45, margin) if before.split()[-1].islower() else margin
-    )
+    mid_phrase = before.split()[-1].islower() and len(before) >= 45
+    return mid_phrase or before.endswith(",") or len(before) >= margin
 
 
 def _english_sentences(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from joulecast.cache import active_cache
+from joulecast.cache import Cache, active_cache
 from joulecast.fingerprint import fingerprint
 
 Item = TypeVar("Item")
@@ -16,19 +16,17 @@ def stored_each(
     items: Sequence[Item], keys: Sequence[str], compute: Callable[[list[Item]], Iterable[Result]]
 ) -> list[Result]:
     """One result per item. `compute` gets only those not yet stored, and is not called if there are none."""
-    store = active_cache()
+    store: Cache | dict[str, Result] = active_cache() or {}
     results: dict[str, Result] = {}
     missing: dict[str, Item] = {}
     for key, item in zip(keys, items, strict=True):
         try:
-            results[key] = ({} if store is None else store)[key]
+            results[key] = store[key]
         except KeyError:
             missing[key] = item
     if missing:
         for key, result in zip(missing, compute(list(missing.values())), strict=True):
-            results[key] = result
-            if store:
-                store[key] = result
+            results[key] = store[key] = result
     return [results[key] for key in keys]
 
 

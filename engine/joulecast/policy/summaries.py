@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from joulecast.errors import Key, Notice, Problem, UserError
 from joulecast.fingerprint import fingerprint
+from joulecast.policy.chinese import purpose, stands_alone
 from joulecast.policy.encoder import Encoder, Vectors, one_thread_each
 from joulecast.policy.features import sentence_features, terms
-from joulecast.policy.sentences import is_boilerplate, opening_words, word_count
+from joulecast.policy.sentences import opening_words, word_count
 from joulecast.policy.stored import code_of, stored_each
 from joulecast.spec.policies import DEFAULT_ENCODER, Summarizer
 
@@ -85,11 +87,15 @@ def choose(sentences: Sequence[str], probabilities: Vectors, words: int) -> list
     if sum(lengths) <= words:
         return list(sentences)
     own = [terms(sentence) for sentence in sentences]
-    candidates = {at for at, sentence in enumerate(sentences) if not is_boilerplate(sentence)}
-    best = max(candidates or range(len(sentences)), key=lambda at: (probabilities[at], -at))
-    chosen: list[int] = []
-    said: set[str] = set()
-    room = float(words)
+    candidates = {at for at, pair in enumerate(pairwise(["", *sentences])) if stands_alone(*pair)}
+    if sum(lengths[at] for at in candidates) < sum(lengths) / 10:  # a list, or a text with no full stops
+        candidates = set(range(len(sentences)))
+    best = max(candidates, key=lambda at: (probabilities[at], -at))
+    chosen = purpose(sentences)
+    if sum(lengths[at] for at in chosen) > words / 2:
+        chosen = []
+    said = {term for at in chosen for term in own[at]}
+    room = words - sum(lengths[at] for at in chosen)
     while candidates := {at for at in candidates if lengths[at] <= room and not own[at] <= said}:
         worth = {
             at: probabilities[at] * (1 - REPETITION_PENALTY * len(own[at] & said) / len(own[at]))

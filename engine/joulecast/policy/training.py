@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from joulecast.data.reading.table import read_table
 from joulecast.errors import Problem, UserError, nearest
 from joulecast.policy.encoder import Vectors, one_thread_each
 from joulecast.policy.features import sentence_features
-from joulecast.policy.reading.records import read_records
 from joulecast.policy.rouge import ngrams, rouge, tokens
 from joulecast.policy.sentences import has_words, joined, split_sentences, word_count
 from joulecast.policy.summaries import Split, check_encoder, choose, lead, vector_source
@@ -76,7 +76,7 @@ def train_head(
 
 def _read_pairs(path: Path, text: str, summary: str) -> tuple[list[Split], list[str], list[bool]]:
     """Obeys a `split` field and never reads its test rows. Without dev rows, every eighth is held out."""
-    records = read_records(path)
+    records = read_table(path, expected=(text, summary))
     for field in (text, summary):
         if field not in records:
             raise UserError(

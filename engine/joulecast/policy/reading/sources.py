@@ -8,17 +8,19 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from joulecast.data.reading.files import read_bytes
+from joulecast.data.reading.filters import rows_where
+from joulecast.data.reading.table import read_table
 from joulecast.errors import Key, Notice, Problem, UserError, listing
 from joulecast.fingerprint import fingerprint
-from joulecast.policy.documents import Document, to_documents, without_duplicates
+from joulecast.policy.documents import Document, field_names, to_documents, without_duplicates
 from joulecast.policy.reading.dates import read_dates
 from joulecast.policy.reading.formats import FORMATS, MOST_BYTES, Record, Unreadable, extract
-from joulecast.policy.reading.records import read_records
 from joulecast.policy.sentences import has_words
 from joulecast.policy.stored import code_of, stored_each
 from joulecast.spec.policies import Corpus
 
 MOST_FILES = 50_000
+MOST_CORPUS_BYTES = 200_000_000
 MANIFESTS = ("manifest.csv", "manifest.xlsx", "manifest.jsonl")
 _NAMING_COLUMNS = ("file", "filename", "url", "id", "path")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d-\d\d-\d\d(?!\d)|^(?:19|20)\d\d(?:-[01]\d)?(?=[-_ ]\D|[_ ])")
@@ -45,7 +47,7 @@ def read_documents(corpus: Corpus, key: Key) -> tuple[list[Document], list[Notic
     elif path and path.suffix.lower() in FORMATS:
         _read_files(path.parent, [path], found)
     elif path:
-        tables.append((read_records(path), path))
+        tables.append((read_table(path, expected=field_names(corpus), limit=MOST_CORPUS_BYTES), path))
     if corpus.urls or corpus.crawl:
         _read_pages(corpus, found)
     if found.records:
@@ -72,8 +74,6 @@ def read_documents(corpus: Corpus, key: Key) -> tuple[list[Document], list[Notic
 def _kept(table: pd.DataFrame, corpus: Corpus, key: Key) -> pd.DataFrame:
     if not corpus.where:
         return table
-    from joulecast.data.reading.sql import rows_where
-
     return table[rows_where(table, corpus.where, (*key, "where"))]
 
 
@@ -187,21 +187,14 @@ def _is_date(text: str) -> bool:
 
 
 def _manifest_rows(found: _Found, manifest: Path, corpus: Corpus) -> Iterator[tuple[str, int, Record]]:
-    table = read_records(manifest)
-    fields = {name.casefold(): name for name in (corpus.id, corpus.title, corpus.date)}
-    table = table.rename(columns=lambda column: fields.get(column.strip().casefold(), column))
+    table = read_table(manifest, expected=[*_NAMING_COLUMNS, *field_names(corpus)])
     names = [*found.records, *found.unreadable]
     taken = set(names)
     known: dict[str, set[str]] = {}
     for name in names:
         for alias in {PurePosixPath(name).name, PurePosixPath(name).stem} - taken | {name}:
             known.setdefault(alias, set()).add(name)
-    columns = [
-        column
-        for wanted in (*_NAMING_COLUMNS, corpus.id)
-        for column in table
-        if column.casefold() == wanted.casefold()
-    ]
+    columns = [column for column in (*_NAMING_COLUMNS, corpus.id) if column in table]
     if not columns:
         what = "The manifest has no column that names the files."
         raise UserError(Problem(what, "Call it `file`, or `url` for pages on the web.", file=manifest))

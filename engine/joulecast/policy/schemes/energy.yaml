@@ -32,7 +32,9 @@ primaries:
         supervis*, oversight, oversee*, monitor*, inspect*, audit, audits, audited, enforc*, compliance, verif*,
         annual report*, reporting, submit* ... report*, must report, shall report, regulate, regulates,
       ]
-      support: [support*, promot*, encourag*, assist*, incentiv*, foster*, facilitat*, stimulat*]
+      support:
+        keywords: [support*, promot*, encourag*, assist*, incentiv*, foster*, facilitat*, stimulat*, boost*]
+        ignore: [capable of supporting, supporting document*, assistant*]
       guide: [guid*, framework, principles, best practice*, roadmap, road map, strategy, strategies, advis*]
 
   X2:
@@ -58,7 +60,7 @@ primaries:
         keywords: [
           subsidy, subsidies, subsidi*, grant, grants, rebate*, tax credit*, tax exempt*, tax incentive*, tax deduction*,
           tax reduction*, tax relief, tax break*, tax benefit*, exempt* ... tax*, feed in, loan, loans, voucher*,
-          financial incentive*, fiscal incentive*, financial assistance, financial support,
+          provid* incentives, financial incentive*, fiscal incentive*, financial assistance, financial support,
         ]
         ignore: [
           subsidiar*, may grant, shall grant, to grant, grants the, grants a, grants ... power*, grants ... authority,
@@ -67,10 +69,12 @@ primaries:
       special_fund:
         keywords: [fund, funds, funding, funded, appropriated, appropriation*, earmark*, budget of, green bond*, green bank]
         ignore: [monetary fund]
-      laws_and_regulations: [
-        law, laws, this act, the act, statute*, regulation*, decree, ordinance, directive, legislation, penalt*, fines,
-        prohibit*, mandat*, must, shall, require, requires, required, obligat*,
-      ]
+      laws_and_regulations:
+        keywords: [
+          law, laws, this act, the act, statutory, regulation*, decree, ordinance, directive, legislation, penalt*, fines,
+          prohibit*, mandat*, must, shall, require, requires, required, obligat*,
+        ]
+        ignore: [public law, code of ... regulations]
       talent_incentive: [training, workforce, apprentic*, scholarship*, fellowship*, skills, capacity building, talent*, prize*]
 
   X4:
@@ -88,7 +92,7 @@ primaries:
         keywords: [environment*, emission*, pollut*, climate, greenhouse, ghg, carbon, co2, air quality, ecolog*, biodiversity]
         ignore: [business environment, enabling environment, investment climate, regulatory environment, environmental protection agency, department of environment*, ministry of ... environment*]
       science: [research*, scien*, r&d, laborator*]
-      technology: [technolog*, innovat*, smart grid*, smart meter*, equipment, technical standard*, batter*, energy storage, fuel cell*]
+      technology: [technolog*, innovat*, smart grid*, smart meter*, equipment, technical standard*, batter*, energy storage, fuel cell*, charger*, charging station*]
 
   # The first of level, issuer and scope that matches gives the document's own level.
   # The keywords add the lower levels of government that it gives duties to.
@@ -122,12 +126,12 @@ primaries:
     name: Recipients
     topic: true
     secondaries:
-      government_agencies: [ministry, ministries, minister, secretary, department, departments, agency, agencies, commission, regulator, regulators, administrator]
+      government_agencies: [ministry, ministries, minister, secretary, department, departments, agency, agencies, commission, regulator, regulators, regulatory authorit*, administrator, governments]
       utilities: [
         utility, utilities, grid operator*, system operator*, network operator*, electricity supplier*, energy supplier*,
         power producer*, electricity producer*, generators, distribution compan*, electric cooperative*, electric compan*, licensee*,
       ]
-      businesses: [business, businesses, companies, manufacturer*, enterprise*, private sector, industry, industries, employer*, developer*, importer*, automaker*, investor*]
+      businesses: [business, businesses, companies, corporations, private entit*, manufacturer*, enterprise*, private sector, industry, industries, employer*, developer*, importer*, automaker*, investor*]
       households: [household*, homeowner*, resident, residents, residential, consumer, consumers, customer*, individuals, homes, families, citizens]
 
   X7:
@@ -137,17 +141,19 @@ primaries:
       energy_prices:
         keywords: [price, prices, pricing, tariff*, electricity rate*, electric rate*, utility rate*, retail rate*, rate design, time of use, net metering, energy bill*, energy cost*, avoided cost*]
         ignore: [purchase price, retail price, price index]
-      energy_investment: [invest, invests, investment*, investing, investor*, financing, loan guarantee*, infrastructure, construction of, capital cost*]
+      energy_investment: [invest, invests, investment*, investing, investor*, financing, loan guarantee*, infrastructure, construction of, project cost*, capital cost*]
       environmental_protection:
         keywords: [
           environmental protection, protect* ... environment, environmental impact*, pollut*, reduc* ... emission*, emission* reduction*,
           emission* standard*, greenhouse, ghg, climate change, decarboni*, low carbon, air quality, zero emission*,
         ]
         ignore: [environmental protection agency, department of environmental protection]
-      energy_security: [
-        energy security, security of ... supply, supply security, reliab*, resilien*, safety, blackout*, outage*, energy independence,
-        dependen* on, petroleum reserve, strategic reserve*, shortage*, cybersecurity, supply disruption*,
-      ]
+      energy_security:
+        keywords: [
+          energy security, security of ... supply, supply security, reliab*, resilien*, safety, blackout*, outage*,
+          energy independence, dependen* on, petroleum reserve, strategic reserve*, shortage*, cybersecurity, supply disruption*,
+        ]
+        ignore: [public safety, safety administration, safety code, highway safety, traffic safety]
       market_reform: [
         reform*, deregulat*, liberali*, restructur*, unbundl*, privati*, competition, wholesale, open access, third party access,
         electricity market*, energy market*, power market*, decontrol*,
@@ -160,7 +166,10 @@ primaries:
   X8:
     name: Evaluation
     secondaries:
-      well_founded: [pursuant to, in accordance with, under section, amends, amending, is amended, transpos*, in line with, congress finds, findings, builds on, under the ... act]
+      well_founded: [
+        pursuant to, in accordance with, under section, amends, amending, is amended, transpos*, in line with, congress finds,
+        legislature finds, builds on, under the ... act,
+      ]
       clear_objectives: [objective*, goal*, target, targets, aim, aims, aimed, aiming, purpose of this, purposes of this act are, seeks to, in order to]
       scientific_solution: [assess*, evaluat*, study, studies, analys*, analyz*, methodolog*, criteria, standard, standards, test procedure*, feasibility]
       reasonable_planning: [plan, plans, planning, timetable*, timeline*, schedule, milestone*, deadline*, roadmap, road map, phases]
