@@ -1,63 +1,104 @@
 """Loads a spec's datasets."""
 
-import hashlib
+from dataclasses import replace
 
-import duckdb
 import numpy as np
-import pandas as pd
 
-from joulecast.data.reported import differenced
-from joulecast.data.series import KEY_SEPARATOR, Series
+from joulecast.data.aliases import read_aliases
+from joulecast.data.cell_notices import gap_cells, joint_cells, notices_about
+from joulecast.data.derived import derive
+from joulecast.data.entities import Names
+from joulecast.data.reading.dataset import read_dataset
+from joulecast.data.reading.ledger import Ledger
+from joulecast.data.reported import chained, differenced, with_january_in_february
+from joulecast.data.series import Series
 from joulecast.data.warehouse import Warehouse
-from joulecast.errors import Problem, Problems, UserError
+from joulecast.errors import Notice, Problems
 from joulecast.periods import Period
-from joulecast.spec.datasets import DataSpec
+from joulecast.spec.datasets import Dataset, DataSpec, Variable
 
 
 def load_datasets(spec: DataSpec) -> Warehouse:
-    problems = Problems()
-    series, projections, hashes = {}, {}, {}
+    """Raises one UserError with the problems of all datasets."""
+    problems, aliases = Problems(), Names()
+    with problems.gather():
+        aliases = read_aliases(spec.aliases)
+    whole: dict[str, Series] = {}
+    last_actual: dict[str, int] = {}  # as a day
+    hashes, notices = {}, []
     for source, dataset in spec.datasets.items():
         with problems.gather():
-            path = dataset.path
-            if not path.is_file():
-                raise UserError(Problem(f"There is no file {path}.", key=("datasets", source, "path")))
-            hashes[source] = hashlib.sha256(path.read_bytes()).hexdigest()
-            parquet = path.suffix == ".parquet"
-            table = (
-                duckdb.read_parquet(str(path)) if parquet else duckdb.read_csv(path, all_varchar=True)
-            ).df()
-            codes, spellings = pd.factorize(table[dataset.time[0]].astype(str))
-            periods = np.array([Period.parse(text).first(dataset.frequency) for text in spellings])[codes]
-            keys = [table[column].astype(str) for column in dataset.entity] or [pd.Series([""] * len(table))]
-            rows, entities = pd.factorize(
-                pd.Series([KEY_SEPARATOR.join(parts) for parts in zip(*keys, strict=True)]), sort=True
+            ledger = Ledger(source)
+            read, hashes[source] = read_dataset(
+                dataset, spec.variables, ("datasets", source), aliases, ledger
             )
-            if (repeated := pd.Series(periods * len(entities) + rows).duplicated()).any():
-                at = int(repeated.argmax())
-                first = int(((rows == rows[at]) & (periods == periods[at])).argmax())
-                label = f"{entities[rows[at]]} {dataset.frequency.label(periods[at])}".strip()
-                what = f"{label} is given twice, in rows {first + 2} and {at + 2}."
-                raise UserError(Problem(what, "Correct or remove one.", file=path, line=at + 2))
-            for name in dataset.variables:
-                variable, start = spec.variables[name], int(periods.min())
-                values = np.full((len(entities), periods.max() - start + 1), np.nan)
-                values[rows, periods - start] = table[variable.column or name].astype(float)
-                one = Series(
-                    name,
-                    dataset.frequency,
-                    tuple(entities),
-                    start,
-                    values,
-                    variable.aggregate,
-                    dataset.release_lag,
-                    fill=variable.fill,
-                )
-                one = differenced(one) if variable.year_to_date else one
+            notices += ledger.notices
+            for name, series in read.items():
+                whole[name] = _own_values(series, dataset.variables[name], dataset, notices)
                 if dataset.actual_until:
-                    last = dataset.actual_until.last(dataset.frequency)
-                    projections[name] = one.between(last + 1, one.end)
-                    one = one.until(last)
-                series[name] = one.until(int(one.last_observed().max()))
+                    last_actual[name] = _last_day(dataset.actual_until, dataset)
     problems.raise_any()
-    return Warehouse(series, projections, hashes)
+    for name, derived in spec.derived.items():
+        if all(word in whole for word in derived.names if word in spec.derived):
+            with problems.gather():
+                whole[name], found = derive(name, derived, spec.frequency_of(name), whole)
+                notices += found
+                if days := [last_actual[word] for word in derived.names if word in last_actual]:
+                    last_actual[name] = min(days)
+    problems.raise_any()
+    history, projections = dict(whole), {}
+    for name, day in last_actual.items():
+        series = whole[name]
+        first = int(series.frequency.containing(day + 1))
+        history[name] = series.until(first - 1)
+        if np.isfinite(series.window(first, series.end)).any():
+            projections[name] = _trimmed(series.between(first, series.end))
+    history = {name: _trimmed(series) for name, series in history.items()}
+    return Warehouse(history, projections, hashes, tuple(dict.fromkeys(notices)), aliases)
+
+
+def _last_day(period: Period, dataset: Dataset) -> int:
+    return int(dataset.frequency.last_day(period.last(dataset.frequency)))
+
+
+def _own_values(series: Series, variable: Variable, dataset: Dataset, notices: list[Notice]) -> Series:
+    """Each period's own value, from whatever the source reports."""
+    year_ends = dataset.fiscal_year.ends if dataset.fiscal_year else 12
+    if variable.change_on_year:
+        is_percent = variable.change_on_year == "percent"
+        series, lost = chained(series, is_percent, year_ends if variable.year_to_date else None)
+        text = (
+            f"{series.name} was chained from its changes on the year before, from a base year "
+            "of 100 in each period. Its growth is the publisher's; its seasonal shape is not known."
+        )
+        notices.append(Notice("reading", text, series.name))
+        text = "is masked in {periods}: there is no level a year earlier to chain it to."
+        notices += notices_about(series, lost, "gap", text, warning=True)
+    if variable.february_includes_january:
+        series = with_january_in_february(series)
+    fell = np.zeros(series.values.shape, dtype=bool)
+    if variable.year_to_date:
+        series, fell = differenced(series, year_ends)
+        text = "is masked in {periods}: its year-to-date value fell, which is a revision."
+        notices += notices_about(series, fell, "revision", text)
+    if series.joint:
+        text = "is known only as a total over {periods}. Each period alone is masked."
+        notices += notices_about(series, joint_cells(series) & ~fell, "gap", text)
+    text = "has no value in {periods}, which is " + ("filled." if variable.fill else "masked.")
+    notices += notices_about(series, gap_cells(series) & ~fell, "gap", text)
+    return series
+
+
+def _trimmed(series: Series) -> Series:
+    """From the first value to the last."""
+    periods = series.periods[np.isfinite(series.values).any(axis=0)]
+    ends = [
+        *periods[:1],
+        *periods[-1:],
+        *(end for total in series.joint for end in (total.first, total.last)),
+    ]
+    if not ends:
+        return series
+    first, last = int(min(ends)), int(max(ends))
+    values = np.ascontiguousarray(series.values[:, first - series.start : last - series.start + 1])
+    return replace(series, start=first, values=values)

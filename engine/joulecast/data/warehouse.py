@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from joulecast.data.entities import Names
 from joulecast.data.series import Series
 from joulecast.errors import Notice
 from joulecast.periods import Frequency
@@ -19,12 +20,12 @@ class Warehouse:
     hashes: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each dataset's source."""
     notices: tuple[Notice, ...] = ()
+    aliases: Names = field(default_factory=Names)
+    """The spec's aliases, which the series' entities have been through."""
 
     def long_table(self) -> pd.DataFrame:
         """Every value, publishers' projections included, with the day on which it became known."""
-        parts = [
-            _long(series, self.projections.get(name)) for name, series in self.series.items()
-        ]  # fmt: skip
+        parts = [_long(series, self.projections.get(name)) for name, series in self.series.items()]
         columns = ["variable", "entity", "period", "value", "published"]
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
 

@@ -1,0 +1,133 @@
+"""Splits CSV, TSV and their relatives into cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from joulecast.data.reading.grid import Grid, refuse_oversized
+from joulecast.errors import Problem, UserError
+
+SEPARATORS = ("\t", ";", "|", ",")  # on a tie, the comma is the one more likely to be inside a cell
+MAX_FIELD_CHARACTERS = 20_000_000
+_HEAD_RECORDS = 200
+_BATCH_RECORDS = 50_000
+
+
+def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
+    """Every record of UTF-8 text. Irregular lines, such as titles, go through Python; the rest, Arrow."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARACTERS))
+    separator = separator or _separator(content[:200_000].decode(errors="ignore"))
+    lines = _Lines(content)
+    records = _records(lines, separator, file)
+    parts = [_batch(file, list(islice(records, _HEAD_RECORDS)))]
+    if len(parts[0]) == _HEAD_RECORDS and (rest := _regular_rest(content, lines, separator, parts[0])):
+        parts.append(rest)
+    else:
+        while batch := list(islice(records, _BATCH_RECORDS)):
+            parts.append(_batch(file, batch))
+    return replace(_stacked(parts), separator=separator)
+
+
+def _separator(head: str) -> str:
+    """The one that splits the most lines into the same number of fields."""
+    if stated := re.match(r'"?sep=(.)"?\s', head):
+        return stated[1]
+
+    def regularity(separator: str) -> int:
+        rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
+        widths = Counter(len(row) for row in islice(rows, 1000) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    scores = {separator: regularity(separator) for separator in SEPARATORS}
+    # Decimal commas and commas in titles can make the comma look a little more regular than the truth.
+    return next(each for each in SEPARATORS if each == "," or scores[each] > max(scores.values()) * 0.6)
+
+
+class _Lines(Iterator[str]):
+    """Physical lines, keeping count of how far they reach."""
+
+    def __init__(self, content: bytes) -> None:
+        self._text = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+        self.count = self.offset = 0
+        self.of_record: list[str] = []
+
+    def __next__(self) -> str:
+        line = next(self._text)
+        self.count += 1
+        self.offset += len(line.encode())
+        self.of_record.append(line)
+        return line
+
+
+def _records(lines: _Lines, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
+    first = 1
+    try:
+        for record in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            if lines.count > first:  # a stray quote would otherwise swallow the rows after it
+                trimmed = [line.rstrip() for line in lines.of_record]
+                next(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
+            yield first, record
+            first = lines.count + 1
+            lines.of_record.clear()
+    except csv.Error as error:
+        what = f"A quotation mark opens on this line and does not close properly ({error})."
+        raise UserError(Problem(what, "Close it or remove it.", file=file, line=first)) from None
+
+
+def _batch(file: str, numbered: list[tuple[int, list[str]]]) -> Grid:
+    records = [record for _, record in numbered]
+    grid = Grid.of_rows(file, records, (line for line, _ in numbered))
+    return replace(grid, widths=np.fromiter(map(len, records), np.int32))
+
+
+def _regular_rest(content: bytes, lines: _Lines, separator: str, head: Grid) -> Grid | None:
+    """The remaining lines, if each is one record as wide as those before."""
+    assert head.widths is not None
+    names = [str(position) for position in range(np.bincount(head.widths).argmax())]
+    has_quotes = content.find(b'"', lines.offset) >= 0
+    if not names or (has_quotes and content.find(b' "', lines.offset) >= 0):
+        return None
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content).slice(lines.offset)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if has_quotes and len(table) != content.count(b"\n", lines.offset) + (not content.endswith(b"\n")):
+        return None
+    rows = np.arange(lines.count + 1, lines.count + 1 + len(table), dtype=np.int32)
+    return Grid(head.file, table.columns, rows, widths=np.full(len(table), len(names), dtype=np.int32))
+
+
+def _stacked(parts: list[Grid]) -> Grid:
+    width = max(len(part.columns) for part in parts)
+    refuse_oversized(parts[0].file, sum(map(len, parts)), width)
+    columns = [
+        pa.chunked_array(
+            [
+                chunk
+                for part in parts
+                for chunk in (
+                    part.columns[at].chunks if at < len(part.columns) else [pa.repeat("", len(part))]
+                )
+            ],
+            pa.string(),
+        )
+        for at in range(width)
+    ]
+    rows = np.concatenate([part.rows for part in parts], dtype=np.int32)
+    widths = np.concatenate([part.widths for part in parts if part.widths is not None])
+    return Grid(parts[0].file, columns, rows, widths=widths)

@@ -1,0 +1,86 @@
+"""HTTPS downloads, kept in the user's cache folder. No credentials are ever sent."""
+
+import hashlib
+import time
+import uuid
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from joulecast.cache import default_folder
+from joulecast.data.reading.files import MAX_BYTES, too_large
+from joulecast.errors import Problem, UserError
+from joulecast.spec.datasets import without_secrets
+
+FRESH_SECONDS = 24 * 3600
+SILENCE_SECONDS = 30
+MAX_SECONDS = 900
+
+
+def download(url: str, sha256: str | None = None, limit: int = MAX_BYTES) -> Path:
+    """The cached copy. A pinned one is kept for good; others for a day, or while the server is away."""
+    path = default_folder() / "downloads" / hashlib.sha256(f"{sha256 or ''} {url}".encode()).hexdigest()
+    if path.exists() and (file_hash(path) == sha256 if sha256 else not is_stale(path)):
+        return path
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    partial = path.with_suffix(f".{uuid.uuid4().hex}")
+    shown = without_secrets(url)
+    try:
+        _fetch(url, partial, limit)
+        if sha256 and (found := file_hash(partial)) != sha256:
+            what = f"The download's SHA-256 is {found}, not the pinned {sha256}."
+            raise UserError(Problem(what, "If the publisher revised the file, pin the new one.", file=shown))
+        partial.replace(path)
+    except (OSError, HTTPException, ValueError) as error:
+        if sha256 or not path.exists():
+            what = f"The download failed: {getattr(error, 'reason', None) or type(error).__name__}."
+            fix = "Check the address, or download the file yourself and give its `path`."
+            raise UserError(Problem(what, fix, file=shown)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+    return path
+
+
+def is_stale(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > FRESH_SECONDS
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _fetch(url: str, target: Path, limit: int) -> None:
+    _require_https(url)
+    request = Request(quote(url, safe="%/:?&=#+,;@[]"), headers={"User-Agent": "joulecast"})
+    deadline = time.monotonic() + MAX_SECONDS
+    with (
+        build_opener(_HttpsRedirects).open(request, timeout=SILENCE_SECONDS) as reply,
+        target.open("wb") as file,
+    ):
+        while piece := reply.read1(1 << 20):
+            if file.tell() + len(piece) + (reply.length or 0) > limit:
+                raise too_large(without_secrets(url), limit)
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            file.write(piece)
+        if reply.length:
+            raise ConnectionAbortedError
+
+
+def _require_https(url: str) -> None:
+    parts = urlsplit(url)
+    if parts.scheme != "https" or "@" in parts.netloc:
+        what = "Only https:// addresses without a user name or password are fetched."
+        fix = "Download the file yourself and give its `path`."
+        raise UserError(Problem(what, fix, file=without_secrets(url)))
+
+
+class _HttpsRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *arguments: Any, **options: Any) -> Request | None:
+        request = super().redirect_request(*arguments, **options)
+        if request:
+            _require_https(request.full_url)
+        return request

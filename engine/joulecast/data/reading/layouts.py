@@ -1,0 +1,221 @@
+"""Brings every layout to one: a row for each entity and period."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, meanings_of
+from joulecast.data.reading.grid import Column, Grid, as_text, name_key, positions, refuse_oversized
+from joulecast.data.reading.header import Record, head_of, header_position, is_note, names_found, under_header
+from joulecast.data.reading.ledger import Ledger, quoted
+from joulecast.data.series import Flags
+from joulecast.errors import UserError, listing
+from joulecast.spec.datasets import Dataset
+
+_ANY_YEAR = "2000"
+_WIDE_HEAD_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Long:
+    grid: Grid
+    time: list[int]
+    entity: list[int]
+    values: dict[str, int]
+    """Each variable's column."""
+    across: int | None = None
+    """The column that says under which heading of the file each value stood."""
+
+    def heading(self, column: int, row: int) -> str:
+        if self.across is None or (column not in self.values.values() and column != self.across):
+            return self.grid.names[column]
+        return str(self.grid.columns[self.across][row].as_py())
+
+
+def wanted_names(dataset: Dataset) -> list[str]:
+    values = [variable.column or name for name, variable in dataset.variables.items()]
+    return [*dataset.time, *dataset.entity, *(values if dataset.layout == "long" else ())]
+
+
+def chosen_table(tables: Iterable[Grid], dataset: Dataset, ledger: Ledger) -> Grid | None:
+    """Of a file's sheets or lists, the one that has the dataset's columns."""
+    filled = [grid for grid in tables if len(grid) and grid.columns]
+    if len(filled) < 2:
+        return filled[0] if filled else None
+
+    def fit(grid: Grid) -> tuple[int, bool]:
+        head = [grid.names] if grid.names else head_of(grid)[:_WIDE_HEAD_ROWS]
+        has_periods = dataset.layout == "wide" and _period_row(head, dataset) is not None
+        return max(names_found(record, wanted_names(dataset)) for record in head), has_periods
+
+    fits = [fit(grid) for grid in filled]
+    best, *rivals = (grid for grid, own in zip(filled, fits, strict=True) if own == max(fits))
+    if rivals:
+        what = f"The data could be in any of: {listing((grid.sheet for grid in (best, *rivals)), 20)}."
+        key = "sheet" if best.rows_are_lines else "table"
+        raise UserError(replace(best, sheet="").problem(what, f"Name one as the dataset's `{key}`."))
+    others = listing(grid.sheet for grid in filled if grid is not best)
+    ledger.note(best, f"did not read {others}, which lacked the dataset's columns.")
+    return best
+
+
+def named(grid: Grid, dataset: Dataset, ledger: Ledger) -> Grid:
+    """The rows below the header, with their columns' names."""
+    if grid.names:
+        return replace(grid, names=(*dataset.header, *grid.names[len(dataset.header) :])[: len(grid.names)])
+    head = head_of(grid)
+    position, names = header_position(head, wanted_names(dataset)), None
+    if dataset.header_row:
+        position = int(np.searchsorted(grid.rows, dataset.header_row))
+        if position >= len(grid):
+            raise UserError(grid.problem(f"There is no row {dataset.header_row}.", "Correct `header_row`."))
+        head = grid.take(slice(position + 1)).records()
+    if dataset.layout == "wide":
+        skip = max(position - 1, 0) if dataset.header_row else 0
+        if found := _period_row(head[skip:][:_WIDE_HEAD_ROWS], dataset):
+            position, names = skip + found[0], found[1]
+    elif dataset.header and not dataset.header_row:
+        position, names = -1, ()
+    names = head[position] if names is None else names
+    ledger.skipped(grid, grid.rows[: max(position, 0)], "above the header")
+    return under_header(grid, position, (*dataset.header, *names[len(dataset.header) :]))
+
+
+def as_long(grid: Grid, dataset: Dataset, ledger: Ledger) -> Long:
+    _require(grid, wanted_names(dataset))
+    time, entity = ([grid.position(name) for name in names] for names in (dataset.time, dataset.entity))
+    conditions = [dataset.where, *(variable.where for variable in dataset.variables.values())]
+    words = {
+        name_key(word) for text in conditions for word in re.findall(r'(?<=")[^"]+(?=")|\w+', text or "")
+    }
+    rest = [
+        at for at, name in enumerate(grid.names) if at not in time + entity and name_key(name) not in words
+    ]
+    if dataset.layout == "long":
+        values = {
+            name: grid.position(variable.column or name) for name, variable in dataset.variables.items()
+        }
+        across = list(values.values())
+    elif dataset.layout == "wide":
+        across = _period_columns(
+            grid, dataset, [at for at in range(len(grid.names)) if at not in time + entity]
+        )
+        grid = _without_notes(grid, across, ledger)
+    else:
+        across = [at for at in rest if grid.names[at] and _has_numbers(grid.columns[at])]
+    if unread := [
+        grid.names[at] or f"column {at + 1}" for at in rest if at not in across and _is_used(grid, at)
+    ]:
+        ledger.note(grid, f"did not read the columns {listing(unread, 8)}.")
+    if dataset.layout == "long":
+        return Long(grid, time, entity, values)
+    if not across:
+        raise UserError(grid.problem("No column holds numbers.", "Check the dataset's `layout`."))
+    heading, value = len(grid.columns), len(grid.columns) + 1
+    time, entity = ([*time, heading], entity) if dataset.layout == "wide" else (time, [*entity, heading])
+    return Long(_stacked(grid, across), time, entity, dict.fromkeys(dataset.variables, value), heading)
+
+
+def _require(grid: Grid, names: Sequence[str]) -> None:
+    problems = []
+    for name in names:
+        try:
+            grid.position(name)
+        except UserError as error:
+            unnamed = " Name unnamed columns with `header`." if "" in grid.names[:3] else ""
+            problems += [replace(problem, fix=problem.fix + unnamed) for problem in error.problems]
+    if problems:
+        raise UserError(*problems)
+
+
+def _is_period(heading: str, dataset: Dataset) -> bool:
+    found = meanings_of(f"{_ANY_YEAR} {heading}" if dataset.time else heading, dataset.time_format)
+    return bool(heading) and any(
+        FREQUENCY_OF_UNIT[meaning.unit].per_year >= dataset.frequency.per_year for meaning in found.values()
+    )
+
+
+def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] | None:
+    """The row of periods and the columns' names. Years may stand in the row above their months."""
+    options: list[tuple[int, int, Record]] = []
+    for at, record in enumerate(head):
+        above = head[at - 1] if at else ("",) * len(record)
+        years: list[str] = list(accumulate(above, lambda left, cell: cell or left))
+        joined = tuple(
+            f"{year} {cell}" if cell and re.search(r"\d{4}", year) else cell or upper
+            for year, upper, cell in zip(years, above, record, strict=True)
+        )
+        count, names = max(
+            (
+                (len({name for name in names if _is_period(name, dataset)}), names)
+                for names in (record, joined)
+            ),
+            key=lambda option: option[0],
+        )
+        if count and dataset.entity and names_found(names, dataset.entity) == len(dataset.entity):
+            return at, names
+        options.append((count, at, names))
+    most = max((count for count, _, _ in options), default=0)
+    return next(((at, names) for count, at, names in options if count and count >= 0.7 * most), None)
+
+
+def _period_columns(grid: Grid, dataset: Dataset, candidates: list[int]) -> list[int]:
+    periods = [at for at in candidates if _is_period(grid.names[at], dataset)]
+    if not periods:
+        what = f"No row has {dataset.frequency} periods running across it."
+        raise UserError(grid.problem(what, "Check the dataset's `layout` and `frequency`."))
+    for at in sorted(set(range(periods[0], len(grid.names))).intersection(candidates).difference(periods)):
+        name = grid.names[at]
+        is_summary = re.search(r"[^\W\d]{3}|\d{4}\D+\d{4}|[%年]", name) or meanings_of(name, None)
+        if not is_summary and (name or at < periods[-1]) and _has_numbers(grid.columns[at]):
+            what = f"Column {at + 1} holds numbers, but its heading {quoted(name)} is not a period."
+            raise UserError(grid.problem(what, "Correct the heading, or remove the column."))
+    return periods
+
+
+def _without_notes(grid: Grid, periods: list[int], ledger: Ledger) -> Grid:
+    counts = np.sum([_has_digit(grid.columns[at]) for at in periods], axis=0)
+    is_data = counts > 0
+    sparse = np.flatnonzero(is_data & (counts <= len(periods) // 2))
+    is_data[sparse] = [not is_note(record) for record in grid.take(sparse).records()]
+    repeats = [np.asarray(pc.equal(as_text(grid.columns[at]), grid.names[at])) for at in periods[:5]]
+    is_data &= ~np.all(repeats, axis=0) | (len(periods) < 2)
+    ledger.skipped(grid, grid.rows[~is_data], "notes, headings and rows without a value")
+    return grid.take(is_data)
+
+
+def _stacked(grid: Grid, across: list[int]) -> Grid:
+    """Adds the columns `across`, one under another, and their headings. Their own places stay empty."""
+    refuse_oversized(grid.file, len(grid) * len(across), len(grid.columns) - len(across) + 2)
+    repeated = np.tile(np.arange(len(grid)), len(across))
+    nothing = pa.chunked_array([pa.nulls(len(repeated))])
+    cells = [grid.columns[at] for at in across]
+    if len({column.type for column in cells}) > 1:
+        cells = [as_text(column) for column in cells]
+    headings = pa.array([grid.names[at] for at in across]).take(np.repeat(np.arange(len(across)), len(grid)))
+    values = pa.chunked_array([chunk for column in cells for chunk in column.chunks], cells[0].type)
+    moved = set(across)
+    kept = [nothing if at in moved else column.take(repeated) for at, column in enumerate(grid.columns)]
+    names = ["" if at in moved else name for at, name in enumerate(grid.names)]
+    added = [name if not positions(name, names) else "" for name in ("heading", "value")]
+    columns = [*kept, pa.chunked_array([headings]), pa.chunked_array([values.combine_chunks()])]
+    return replace(grid, columns=columns, names=(*names, *added), rows=grid.rows[repeated], widths=None)
+
+
+def _has_digit(column: Column) -> Flags:
+    return np.asarray(pc.match_substring_regex(as_text(column), r"\p{Nd}"))
+
+
+def _has_numbers(column: Column) -> bool:
+    text = as_text(column)
+    worded = pc.match_substring_regex(text, r"\pL{3}")
+    return bool((_has_digit(text) & ~np.asarray(worded)).any())
+
+
+def _is_used(grid: Grid, column: int) -> bool:
+    return bool(grid.names[column]) or bool(pc.any(pc.not_equal(as_text(grid.columns[column]), "")).as_py())
