@@ -21,6 +21,9 @@ def derive(
 ) -> tuple[Series, list[Notice]]:
     """The formula's value wherever it has one. It is published when the last of its operands is."""
     key = ("derived", name, "formula")
+    if derived.frequency not in (None, frequency):
+        what = f"The formula uses a {frequency} variable, so it cannot be {derived.frequency}."
+        raise UserError(Problem(what, "Remove `frequency`.", ("derived", name, "frequency")))
     with sandbox(key) as connection:
         query = Query.of_expression(connection, derived.formula, key)
         for word in query.columns():

@@ -71,6 +71,10 @@ def nearest_entity(entity: str, names: Iterable[str]) -> str:
     return f"The entities there are {listing(known, 8)}. List other spellings under `aliases`."
 
 
+def is_chinese_province(name: str) -> bool:
+    return spelling_key(name) in _places("china_provinces")
+
+
 def _matched(names: Iterable[str], entities: Iterable[str]) -> dict[str, str]:
     """By the exact name, then by its spelling, then through the built-in places."""
     names, entities = set(names), set(entities)

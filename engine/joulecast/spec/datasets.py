@@ -208,6 +208,8 @@ class Dataset(Options):
 class Derived(Meaning):
     formula: Sql
     """Arithmetic on other variables, such as `gdp / population`."""
+    frequency: Frequency | None = None
+    """A slower frequency to roll them up to first. By default that of the slowest."""
 
     @property
     def names(self) -> list[str]:
@@ -246,7 +248,8 @@ class DataSpec(Options):
             for name, variable in dataset.variables.items()
         }
         derived = {
-            name: Variable(**each.model_dump(exclude={"formula"})) for name, each in self.derived.items()
+            name: Variable(**each.model_dump(include=set(Meaning.model_fields)))
+            for name, each in self.derived.items()
         }
         return declared | derived
 
@@ -255,7 +258,9 @@ class DataSpec(Options):
         found = {each: dataset.frequency for dataset in self.datasets.values() for each in dataset.variables}
         for each, derived in self.derived.items():
             operands = [found[word] for word in derived.names if word in found]
-            found[each] = min(operands, key=lambda frequency: frequency.per_year)
+            found[each] = min(
+                [*operands, *filter(None, [derived.frequency])], key=lambda frequency: frequency.per_year
+            )
         return found[name]
 
     def key_of(self, name: str) -> Key:

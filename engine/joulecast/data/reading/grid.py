@@ -159,5 +159,6 @@ def _coded(column: Column) -> Coded:
         column = as_text(column)
     came_coded = pa.types.is_dictionary(column.type)
     encoded = (column if came_coded else column.dictionary_encode(null_encoding="encode")).combine_chunks()
-    found = Coded(encoded.indices.to_numpy(), as_text(encoded.dictionary).to_pylist())
+    labels = [" ".join(label.replace("\0", " ").split()) for label in as_text(encoded.dictionary).to_pylist()]
+    found = Coded(encoded.indices.to_numpy(), labels)
     return found.only(np.ones(len(column), dtype=bool)) if came_coded else found

@@ -13,6 +13,7 @@ from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, meanings_of
 from joulecast.data.reading.grid import Column, Grid, as_text, name_key, positions, refuse_oversized
 from joulecast.data.reading.header import Record, head_of, header_position, is_note, names_found, under_header
 from joulecast.data.reading.ledger import Ledger, quoted
+from joulecast.data.reading.numbers import is_text
 from joulecast.data.series import Flags
 from joulecast.errors import UserError, listing
 from joulecast.spec.datasets import Dataset
@@ -89,6 +90,8 @@ def named(grid: Grid, dataset: Dataset, ledger: Ledger) -> Grid:
 def as_long(grid: Grid, dataset: Dataset, ledger: Ledger) -> Long:
     _require(grid, wanted_names(dataset))
     time, entity = ([grid.position(name) for name in names] for names in (dataset.time, dataset.entity))
+    if (filled := with_years_filled(grid, time)) is not grid:
+        ledger.note(grid := filled, f"an empty '{dataset.time[0]}' was read as the one above it.")
     conditions = [dataset.where, *(variable.where for variable in dataset.variables.values())]
     words = {
         name_key(word) for text in conditions for word in re.findall(r'(?<=")[^"]+(?=")|\w+', text or "")
@@ -141,19 +144,13 @@ def _is_period(heading: str, dataset: Dataset) -> bool:
 
 
 def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] | None:
-    """The row of periods and the columns' names. Years may stand in the row above their months."""
+    """The row of periods, and the columns' names."""
     options: list[tuple[int, int, Record]] = []
-    for at, record in enumerate(head):
-        above = head[at - 1] if at else ("",) * len(record)
-        years: list[str] = list(accumulate(above, lambda left, cell: cell or left))
-        joined = tuple(
-            f"{year} {cell}" if cell and re.search(r"\d{4}", year) else cell or upper
-            for year, upper, cell in zip(years, above, record, strict=True)
-        )
+    for at in range(len(head)):
         count, names = max(
             (
                 (len({name for name in names if _is_period(name, dataset)}), names)
-                for names in (record, joined)
+                for names in headings(head, at)
             ),
             key=lambda option: option[0],
         )
@@ -162,6 +159,33 @@ def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] 
         options.append((count, at, names))
     most = max((count for count, _, _ in options), default=0)
     return next(((at, names) for count, at, names in options if count and count >= 0.7 * most), None)
+
+
+def headings(head: Sequence[Record], at: int) -> tuple[Record, Record]:
+    """A row as it stands, and with the row above it, where years stand over their months."""
+    above = head[at - 1] if at else ("",) * len(head[at])
+    joined = tuple(
+        f"{year} {cell}" if cell and re.search(r"\d{4}", year) else cell or upper
+        for year, upper, cell in zip(accumulate(above, _own_or_left), above, head[at], strict=True)
+    )
+    return head[at], joined
+
+
+def with_years_filled(grid: Grid, time: Sequence[int]) -> Grid:
+    """Printed tables give the year only beside its first month. Returns the same grid where they do not."""
+    if len(time) < 2 or not is_text(grid.columns[time[0]].type):
+        return grid
+    years = as_text(grid.columns[time[0]])
+    is_ditto = pc.and_(pc.equal(years, ""), pc.not_equal(as_text(grid.columns[time[1]]), ""))
+    if not pc.any(is_ditto).as_py():
+        return grid
+    stated = pc.if_else(pc.match_substring_regex(years, r"\d{4}"), years, pa.scalar(None, pa.string()))
+    filled = pc.if_else(is_ditto, pc.fill_null_forward(stated), years)
+    return replace(grid, columns=[filled if at == time[0] else each for at, each in enumerate(grid.columns)])
+
+
+def _own_or_left(left: str, cell: str) -> str:
+    return cell or left
 
 
 def _period_columns(grid: Grid, dataset: Dataset, candidates: list[int]) -> list[int]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, Dates, UnclearPeriods, meanings_of, read_dates
 from joulecast.data.reading.filters import rows_where
@@ -15,7 +14,7 @@ from joulecast.data.reading.grid import Coded, Indices, as_text, coded
 from joulecast.data.reading.header import is_note
 from joulecast.data.reading.layouts import Long
 from joulecast.data.reading.ledger import Ledger, counted, quoted, row_list
-from joulecast.data.reading.numbers import NumberStyle, is_text, read_numbers
+from joulecast.data.reading.numbers import NumberStyle, read_numbers
 from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
 from joulecast.errors import Key, Problem, Problems, UserError, listing
 from joulecast.spec.datasets import Dataset
@@ -45,7 +44,6 @@ class Observations:
 
 
 def observe(table: Long, dataset: Dataset, key: Key, ledger: Ledger) -> dict[str, Observations]:
-    table = _with_years_filled(table, ledger)
     columns = table.grid.columns
     style = NumberStyle.of(
         table.grid, [columns[at] for at in set(table.values.values())], dataset.decimal, dataset.missing
@@ -211,19 +209,3 @@ def _entities(table: Long) -> Coded:
 
 def _crossed(keys: Sequence[str]) -> str:
     return KEY_SEPARATOR.join(key.replace(KEY_SEPARATOR, "-") for key in keys) if all(keys) else ""
-
-
-def _with_years_filled(table: Long, ledger: Ledger) -> Long:
-    """Printed tables give the year only beside its first month."""
-    grid, year = table.grid, table.time[0]
-    if len(table.time) < 2 or table.across is not None or not is_text(grid.columns[year].type):
-        return table
-    years = as_text(grid.columns[year])
-    is_ditto = pc.and_(pc.equal(years, ""), pc.not_equal(as_text(grid.columns[table.time[1]]), ""))
-    if not pc.any(is_ditto).as_py():
-        return table
-    stated = pc.if_else(pc.match_substring_regex(years, r"\d{4}"), years, pa.scalar(None, pa.string()))
-    filled = pc.if_else(is_ditto, pc.fill_null_forward(stated), years)
-    ledger.note(grid, f"an empty '{grid.names[year]}' was read as the one above it.")
-    columns = [filled if at == year else column for at, column in enumerate(grid.columns)]
-    return replace(table, grid=replace(grid, columns=columns))
