@@ -28,6 +28,8 @@ class Block:
     note: str = ""
     stand_in: str | None = None
     """The entity to show while the chosen one is not in this block at all."""
+    small: bool = False
+    """Half as wide as the page, for a chart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,8 @@ class Lines(Block):
     """Labels for vertical rules, by period."""
     joined: bool = False
     """Each line starts from the last `actual` point before it."""
-    small: bool = False
+    low: bool = False
+    """Less tall than usual."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,11 @@ class Words:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return catalogue()[key][self.language].format_map(values)
+        return self.form(key).format_map(values)
+
+    def form(self, key: str) -> str:
+        """The message with its slots unfilled."""
+        return catalogue()[key][self.language]
 
     def term(self, group: str, name: str) -> str:
         """The message for a value from a table, or that value if it has none."""
@@ -54,6 +58,9 @@ class Words:
         listed = self("comma").join(every[:most])
         return self("and_more", names=listed, n=f"{len(every) - most:,}") if len(every) > most else listed
 
+    def with_unit(self, heading: str, unit: str) -> str:
+        return self("with_unit", heading=heading, unit=unit) if unit else heading
+
     def join(self, *sentences: str) -> str:
         return ("" if self.language == "zh" else " ").join(filter(None, sentences))
 
@@ -62,21 +69,21 @@ class Words:
         if not math.isfinite(value):
             return ""
         size, name = next((step for step in _LARGE[self.language] if abs(value) >= step[0]), (1, ""))
-        number = _written(value / size, int(_decimals(value / size))) + name
+        number = _written(value / size, int(decimals_for(value / size))) + name
         return f"{number} {'× ' if re.match(r'[0-9]', unit) else ''}{unit}".strip().replace(" ", "\xa0")
 
     def numbers(self, values: ArrayLike, like: ArrayLike | None = None, signed: bool = False) -> list[str]:
         """For a column: the decimals that give `like`, by default the largest value, four figures."""
         numbers = np.asarray(values, dtype=float)
         size = np.abs(numbers[np.isfinite(numbers)]).max(initial=0) if like is None else like
-        places = np.broadcast_to(_decimals(size), numbers.shape)
+        places = np.broadcast_to(decimals_for(size), numbers.shape)
         return [
             self.amount(value) if abs(value) >= _LONGEST_IN_FULL else _written(value, decimals, signed)
             for value, decimals in zip(numbers.tolist(), places.tolist(), strict=True)
         ]
 
     def ranges(self, lows: Iterable[str], highs: Iterable[str]) -> list[str]:
-        form = catalogue()["range"][self.language]
+        form = self.form("range")
         return [form.format(low=low, high=high) if low else "" for low, high in zip(lows, highs, strict=True)]
 
 
@@ -106,12 +113,12 @@ def cells(column: pd.Series) -> list[str]:
         if value.is_integer() or not math.isfinite(value)
         else f"{value:.3g}".replace("-", "−")
         if abs(value) < 1e-3
-        else _written(value, int(_decimals(value)))
+        else _written(value, int(decimals_for(value)))
         for value in column.tolist()
     ]
 
 
-def _decimals(size: ArrayLike) -> np.ndarray:
+def decimals_for(size: ArrayLike) -> np.ndarray:
     sizes = np.abs(np.asarray(size, dtype=float))
     power = np.floor(np.log10(np.where(np.isfinite(sizes) & (sizes > 0), sizes, 10.0**_DIGITS)))
     return np.clip(_DIGITS - 1 - power, 0, _MOST_DECIMALS).astype(int)

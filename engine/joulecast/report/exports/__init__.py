@@ -1,0 +1,1 @@
+"""The results in formats other than CSV."""

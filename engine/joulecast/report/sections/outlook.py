@@ -1,0 +1,193 @@
+"""The forecast in tables: by scenario, year, entity and model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from joulecast.report.blocks import Block, Column, Layer, Lines, Section, Table
+from joulecast.report.flags import model_flags, outside_names
+from joulecast.report.scope import Scope, Subject, by_target, latest, sizes
+from joulecast.report.sections.summary import forecast_chart, is_charted_by_year
+from joulecast.report.words import cells, percents
+
+
+def section(scope: Scope) -> Section:
+    return Section("outlook", scope.words("outlook"), by_target(scope, _blocks))
+
+
+def _blocks(subject: Subject) -> Iterator[Block]:
+    if len(subject.ends):
+        yield from _scenarios(subject)
+        yield from _years(subject)
+        if is_charted_by_year(subject):
+            yield forecast_chart(subject, by_year=False)
+        yield from _fan(subject)
+        yield from _entities(subject)
+    yield from _models(subject)
+    yield from _load_factor(subject)
+    yield from _sweep(subject)
+
+
+def _range(subject: Subject, rows: pd.DataFrame, level: int, like: pd.Series) -> Column:
+    lows, highs = (subject.words.numbers(rows[f"{side}{level}"], like) for side in ("lo", "hi"))
+    return Column(subject.words("band", level=level), subject.words.ranges(lows, highs), "number")
+
+
+def _end_columns(subject: Subject, ends: pd.DataFrame) -> list[Column]:
+    words, like = subject.words, sizes(ends)
+    return [
+        Column(ends["period"].iloc[0], words.numbers(ends["value"], like), "number"),
+        _range(subject, ends, 80, like),
+        Column(words("growth_a_year"), percents(ends["rate"], 2, signed=True), "number"),
+    ]
+
+
+def _scenarios(subject: Subject) -> Iterator[Block]:
+    words, scope = subject.words, subject.scope
+    ends = subject.ends[subject.ends["entity"].isin(scope.detailed)]
+    if len(scope.scenarios) > 1 and len(ends):
+        columns = [
+            Column(words("scenario"), ends["scenario"]),
+            *_end_columns(subject, ends),
+            Column(words("outside_range"), outside_names(subject, ends)),
+        ]
+        first = max(ends["first"])
+        note = words("growth_note", first=first) if first else ""
+        title = subject.with_unit(words("table.scenarios"))
+        yield Table(columns, ends[["entity"]], title=title, note=note, stand_in=subject.home)
+
+
+def _years(subject: Subject) -> Iterator[Block]:
+    words, scenarios = subject.words, subject.scope.scenarios
+    rows = subject.rows("annual" if subject.whole_years else "forecast", headline=True)
+    history = latest(subject.rows("annual_history")) if subject.whole_years else pd.DataFrame()
+    actual = history.assign(period=[words("year_actual", year=year) for year in history.get("period", [])])
+    both = pd.concat([actual, rows], ignore_index=True) if len(actual) else rows
+    both = both.reindex(columns=[*dict.fromkeys([*both.columns, "growth", "actual_periods"])])
+    like, heading = sizes(both), words("year" if subject.whole_years else "period")
+    adjusted = both["adjustment"].replace(0, np.nan)
+    begun = [subject.periods(int(count)) if count > 0 else "" for count in both["actual_periods"]]
+    values = words.numbers(both["value"], like)
+    columns = [
+        Column(heading, both["period"]),
+        Column(words("forecast"), values, "number"),
+        Column(words("growth"), percents(both["growth"], signed=True), "number"),
+        *(_range(subject, both, level, like) for level in (80, 95)),
+        Column(words("of_which_adjustments"), words.numbers(adjusted, like, signed=True), "number"),
+        Column(words("already_actual"), begun, "number"),
+    ]
+    title = subject.with_unit(words("table.years" if subject.whole_years else "table.periods"))
+    has_totals = subject.is_panel or not subject.is_annual
+    note = words("totals_note") if has_totals and subject.whole_years and both["lo80"].notna().any() else ""
+    yield Table(columns, both, title=title, note=note, stand_in=subject.home, page=60)
+    if len(scenarios) > 1:
+        written = both.assign(value=values)[len(actual) :]
+        wide = written.pivot(index=["entity", "period"], columns="scenario", values="value").fillna("")
+        keys = wide.index.to_frame(index=False)
+        columns = [
+            Column(heading, keys["period"]),
+            *(Column(name, wide[name], "number") for name in scenarios),
+        ]
+        yield Table(
+            columns,
+            keys,
+            title=subject.with_unit(words("table.all_scenarios")),
+            stand_in=subject.home,
+            page=60,
+        )
+
+
+def _fan(subject: Subject) -> Iterator[Block]:
+    words = subject.words
+    if len(fan := subject.rows("fan", headline=True)):
+        layers = [
+            Layer(subject.rows("annual_history"), words("actual"), look="actual"),
+            Layer(fan, split="scenario", order=subject.scope.scenarios),
+        ]
+        yield Lines(
+            layers,
+            subject.unit,
+            title=words("chart.fan"),
+            note=words("fan_note"),
+            joined=True,
+            stand_in=subject.home,
+        )
+
+
+def _entities(subject: Subject) -> Iterator[Block]:
+    if len(subject.entities) < 2:
+        return
+    words = subject.words
+    rank = {name: place for place, name in enumerate(subject.by_size)}
+    ends = subject.ends.sort_values("entity", key=lambda names: names.map(rank), kind="stable")
+    columns = [
+        Column(words("entity"), ends["entity"], "entity"),
+        Column(
+            words("year_actual", year=max(ends["first"])),
+            words.numbers(ends["first_value"], sizes(ends)),
+            "number",
+        ),
+        *_end_columns(subject, ends),
+        Column(words("outside_range"), outside_names(subject, ends)),
+    ]
+    title = subject.with_unit(words("table.entities"))
+    yield Table(columns, ends[["scenario"]], title=title, note=words("entities_note"), page=subject.page)
+
+
+def _models(subject: Subject) -> Iterator[Block]:
+    words, scenarios, finals = subject.words, subject.scope.scenarios, subject.finals(False, False)
+    if len(subject.record.models) < 2 or finals.empty:
+        return
+    written = finals.assign(value=words.numbers(finals["value"], sizes(finals)))
+    order = pd.MultiIndex.from_product(
+        [finals["entity"].unique(), subject.record.models], names=["entity", "model"]
+    )
+    wide = (
+        written.pivot(index=["entity", "model"], columns="scenario", values="value").reindex(order).fillna("")
+    )
+    keys, period = order.to_frame(index=False), finals["period"].iloc[0]
+    flagged = {model: model_flags(subject, model) for model in subject.record.models}
+    columns = [
+        Column(words("model"), keys["model"].map(subject.model_label)),
+        *(Column(name if len(scenarios) > 1 else period, wide[name], "number") for name in scenarios),
+        Column(words("caution"), keys["model"].map(flagged)),
+    ]
+    yield Table(
+        columns, keys, title=subject.with_unit(words("table.models", period=period)), stand_in=subject.home
+    )
+
+
+def _load_factor(subject: Subject) -> Iterator[Block]:
+    words = subject.words
+    if len(rows := subject.rows("load_factor")):
+        is_past = rows["scenario"] == ""
+        layers = [
+            Layer(rows[is_past].drop(columns="scenario"), words("actual"), look="actual"),
+            Layer(rows[~is_past], split="scenario", order=subject.scope.scenarios),
+        ]
+        yield Lines(
+            layers,
+            "%",
+            title=words("chart.load_factor"),
+            note=words("load_factor_note"),
+            joined=True,
+            stand_in=subject.example,
+        )
+
+
+def _sweep(subject: Subject) -> Iterator[Block]:
+    sweep = latest(subject.scope.rows("sweep", everyone=True, entity=subject.home, target=subject.name))
+    if len(sweep):
+        words, period = subject.words, sweep["period"].iloc[0]
+        sweep = sweep.sort_values("value")
+        columns = [
+            Column(name, cells(sweep[name]), "number") for name in sweep.loc[:, :"target"].columns[:-1]
+        ]
+        columns.append(Column(period, words.numbers(sweep["value"]), "number"))
+        low, high = (
+            words.amount(value, subject.unit) for value in (sweep["value"].min(), sweep["value"].max())
+        )
+        note = words("sweep_note", n=f"{len(sweep):,}", low=low, high=high, period=period)
+        title = f"{subject.with_unit(words('table.sweep'))} {subject.home}".strip()
+        yield Table(columns, title=title, note=note, page=15)
