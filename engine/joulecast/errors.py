@@ -36,6 +36,10 @@ class UserError(Exception):
         return "\n".join(str(problem) for problem in self.problems)
 
 
+class RunError(Exception):
+    """The run cannot go on, through no fault of the spec or the data. The exit status is 1."""
+
+
 class Problems(list[Problem]):
     """Gathers the faults of independent steps, so that the user sees them all at once."""
 

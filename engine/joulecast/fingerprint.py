@@ -39,6 +39,8 @@ def _pieces(value: object) -> Iterator[bytes]:
     elif isinstance(value, list | tuple | np.ndarray):
         if all(isinstance(item, str) for item in value):
             yield repr([str(item) for item in value]).encode()
+        elif all(hasattr(item, "_fields") for item in value):  # thousands of named tuples, at one go
+            yield repr(value).encode()
         else:
             yield f"sequence {len(value)}".encode()
             for item in value:
@@ -68,9 +70,9 @@ def library_versions() -> dict[str, str]:
 def code_version() -> str:
     """Changes with any source file or library that can change a model's numbers."""
     package = Path(__file__).parent
+    folders = ("data", "evaluation", "models", "plan", "scenarios")
     sources = [
         package / "periods.py",
-        *sorted(package.glob("data/*.py")),
-        *sorted(package.glob("models/**/*.py")),
+        *sorted(path for name in folders for path in (package / name).rglob("*.py")),
     ]
     return fingerprint([path.read_bytes() for path in sources], library_versions())

@@ -59,7 +59,7 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
     inputs, problems = {}, Problems()
     for each, series in sorted(found.items()):
         with problems.gather():
-            inputs[each], unmatched = on_entities(series, target, spec)
+            inputs[each], unmatched = _as_input(series, target, spec)
             notices += [] if series.derived_from else unmatched
     problems.raise_any()
     projections = {
@@ -73,17 +73,12 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
     return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
 
 
-def on_entities(series: Series, target: Series, spec: Spec) -> tuple[Series, list[Notice]]:
-    """`series` on the target's entities, and no faster than the target."""
+def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[Notice]]:
     key = spec.key_of(series.derived_from or series.name)
     if target.entities == NO_ENTITY and len(series.entities) > 1:
         what = f"'{series.name}' has {len(series.entities)} entities, but '{target.name}' is a single series."
         raise UserError(Problem(what, "Keep one entity with `where`, or give the target an `entity`.", key))
-    if target.entities == NO_ENTITY:
-        series = replace(
-            series, entities=NO_ENTITY, joint=tuple(total._replace(entity="") for total in series.joint)
-        )
-    joined, missing = join(_no_faster(series, target), target.entities)
+    joined, missing = aligned(series, target)
     if len(missing) == len(target.entities):
         what = f"No entity of '{series.name}' ({listing(series.entities, 3)}) is one of '{target.name}' ({listing(missing, 3)})."
         raise UserError(Problem(what, "Check `entity`, or join the names with `aliases`.", key))
@@ -109,10 +104,13 @@ def on_entities(series: Series, target: Series, spec: Spec) -> tuple[Series, lis
     return joined.until(int(joined.last_observed().max())), notices
 
 
-def _no_faster(series: Series, target: Series) -> Series:
-    return (
-        roll_up(series, target.frequency) if series.frequency.per_year > target.frequency.per_year else series
-    )
+def aligned(series: Series, target: Series) -> tuple[Series, list[str]]:
+    """`series` on the target's entities and no faster than it, and the entities that it lacks."""
+    if target.entities == NO_ENTITY:
+        series = series.for_entities(NO_ENTITY, series.entities)
+    if series.frequency.per_year > target.frequency.per_year:
+        series = roll_up(series, target.frequency)
+    return join(series, target.entities)
 
 
 def _with_projection(warehouse: Warehouse, name: str, target: Series) -> Series:
@@ -121,9 +119,7 @@ def _with_projection(warehouse: Warehouse, name: str, target: Series) -> Series:
     later = later.for_entities(past.entities)
     known = past.window(past.start, later.end)
     whole = past.with_values(np.where(np.isfinite(known), known, later.window(past.start, later.end)))
-    if target.entities == NO_ENTITY:
-        whole = replace(whole, entities=NO_ENTITY)
-    return join(_no_faster(whole, target), target.entities)[0]
+    return aligned(whole, target)[0]
 
 
 def _observed_part(target: Series, spec: Spec) -> Series:

@@ -70,7 +70,7 @@ def reference_problems(spec: Spec) -> Iterator[Problem]:
 
 
 def _input_problems(spec: Spec, drivers: Collection[str], weather: Weather, key: Key) -> Iterator[Problem]:
-    known = [*spec.variables, *spec.policies, *spec.policy_variables, *spec.targets]
+    known = [*spec.variables, *spec.policy_variables, *spec.targets]
     yield from unknown(drivers, known, "variable", (*key, "drivers"))
     for role, name in weather:
         if isinstance(name, str) and name in weather.variables:
@@ -116,7 +116,6 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
 def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
     """Models and scenarios may name only what some target uses."""
     drivers = dict.fromkeys(name for target in targets.values() for name in drivers_of(target))
-    drivers |= {name: None for name, corpus in spec.policy_variables.items() if corpus in drivers}
     weather = [name for target in targets.values() if target.weather for name in target.weather.variables]
     for name, model in spec.models.items():
         known = [*targets, *drivers, *weather]

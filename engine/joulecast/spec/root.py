@@ -23,7 +23,8 @@ PRODUCT = "product"  # labels the forecast of a target that is computed from oth
 def _readable(version: int) -> int:
     if version != FORMAT_VERSION:
         raise ValueError(
-            f"This Joulecast reads format version {FORMAT_VERSION}, not {version}. Upgrade it, or correct the number."
+            f"This Joulecast reads format version {FORMAT_VERSION}, not {version}. "
+            "Upgrade it, or correct the number."
         )
     return version
 
@@ -107,6 +108,11 @@ class Spec(DataSpec):
             "model": model or (models[0] if len(models) == 1 else None),
         }
         return target.model_copy(update=filled)
+
+    def unit_of(self, target: str) -> str:
+        return self.all_targets[target].unit or (
+            self.variables[target].unit if target in self.variables else ""
+        )
 
     def target_key(self, name: str) -> Key:
         return ("targets", name) if self.targets else ("target",)

@@ -1,0 +1,175 @@
+"""A description of a model's past errors: their size by entity and horizon, tails and correlation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from joulecast.data.gaps import observed_mean
+from joulecast.data.series import Flags, Floats, Series
+
+LEVELS = np.array([0.8, 0.95])
+NORMAL_QUANTILES = np.array([1.2815515655446004, 1.959963984540054])
+_PRIOR_FOLDS = 4.0  # an entity's own errors outweigh the panel's once it has this many folds
+_FACTORS = 8
+_INDEPENDENT_ENTITIES = 5  # entities err together, so a large panel is worth only a few series
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorModel:
+    relative: Flags
+    """(entity,): errors are log ratios for a positive series, and otherwise multiples of `level`."""
+    level: Floats
+    size: Floats
+    """(entity,)"""
+    growth: Floats
+    """(backtested horizon,), rising."""
+    quantiles: Floats
+    """Of an absolute error divided by `size` and `growth`, at LEVELS."""
+    loadings: Floats
+    """(factor, entity): what the entities' errors have in common."""
+    persistence: float
+    """The share of an error that carries into later periods."""
+    count: int
+
+    def among(self, present: Flags) -> "ErrorModel":
+        """For a longer list of entities, of which those `present` are described here."""
+
+        def placed(values: NDArray[Any], absent: float) -> NDArray[Any]:
+            whole = np.full((*values.shape[:-1], len(present)), absent, dtype=values.dtype)
+            whole[..., present] = values
+            return whole
+
+        return replace(
+            self,
+            relative=placed(self.relative, False),
+            level=placed(self.level, np.nan),
+            size=placed(self.size, np.nan),
+            loadings=placed(self.loadings, 0),
+        )
+
+    def spread(self, horizon: int) -> Floats:
+        """By horizon. Past the backtest it keeps widening, at least as fast as a random walk's."""
+        known = len(self.growth)
+        power = np.log(self.growth[-1] / self.growth[-2]) / np.log(known / (known - 1)) if known > 1 else 0
+        beyond = self.growth[-1] * (np.arange(known + 1, horizon + 1) / known) ** np.clip(power, 0.5, 1)
+        return np.concatenate([self.growth[:horizon], beyond])
+
+    def moved(self, values: Floats, standard: Floats) -> Floats:
+        """How far `values` (entity, horizon) move under standardised errors that broadcast against them."""
+        errors = standard * self.size[:, None] * self.spread(values.shape[-1])
+        scale = np.where(self.relative[:, None], abs(values), self.level[:, None])
+        return scale * np.where(self.relative[:, None], np.expm1(np.minimum(errors, 50)), errors)
+
+
+def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: Series) -> ErrorModel | None:
+    """`forecasts` are (entity, horizon), from `origins`. Only the actuals in `known` are compared."""
+    relative = ~(known.values <= 0).any(axis=-1)
+    level = np.nan_to_num(observed_mean(abs(known.values)))
+    level = np.where(level > 0, level, 1)
+    errors = np.full(
+        (len(forecasts), len(level), max((each.shape[-1] for each in forecasts), default=0)), np.nan
+    )
+    for fold, (forecast, origin) in enumerate(zip(forecasts, origins, strict=True)):
+        actual = known.window(origin + 1, origin + forecast.shape[-1])
+        ratio = np.where(relative[:, None], forecast / np.where(actual > 0, actual, np.nan), 1)
+        errors[fold, :, : forecast.shape[-1]] = np.where(
+            relative[:, None], -np.log(np.clip(ratio, 0.05, 20)), (actual - forecast) / level[:, None]
+        )
+    seen = np.isfinite(errors)
+    if not seen.any():
+        return None
+    errors = errors[seen.any(axis=(1, 2)), :, : np.flatnonzero(seen.any(axis=(0, 1)))[-1] + 1]
+    errors[abs(errors) < 1e-10] = 0  # rounding is not error
+    growth = _growth(abs(errors) / _nonzero(observed_mean(abs(errors), (0, 2)))[:, None])
+    flat = errors / growth
+    size, size_without_fold = _sizes(abs(flat))
+    standard = flat / _nonzero(size_without_fold)[..., None]
+    unit = np.nan_to_num(flat / _nonzero(np.sqrt(observed_mean(flat**2, (0, 2))))[:, None])
+    seen = np.isfinite(errors)
+    return ErrorModel(
+        relative,
+        level,
+        size,
+        growth,
+        _quantiles(standard),
+        _loadings(unit, seen),
+        _persistence(unit, seen, growth),
+        int(seen.sum()),
+    )
+
+
+def _nonzero(values: Floats) -> Floats:
+    return np.where(values > 0, values, 1)
+
+
+def _growth(absolute: Floats) -> Floats:
+    """The best-fitting mix of a constant variance and one that grows with a power of the horizon."""
+    totals, counts = np.nansum(absolute, axis=(0, 1)), np.isfinite(absolute).sum(axis=(0, 1))
+    steps = np.arange(1, len(totals) + 1)
+    curves = np.array(
+        [
+            np.sqrt(1 - share + share * steps**power)
+            for power in (1, 1.5, 2)
+            for share in np.geomspace(0.01, 1, 15)
+        ]
+    )
+    misfit = counts.sum() * np.log(_nonzero((totals / curves).sum(axis=1))) + np.log(curves) @ counts
+    return curves[misfit.argmin()]
+
+
+def _sizes(absolute: Floats) -> tuple[Floats, Floats]:
+    """Each entity's mean error, drawn toward the panel's; and the same with each fold left out.
+
+    Tails are measured against the second, since a size that has seen an error makes it look small.
+    """
+    weights = np.isfinite(absolute).mean(axis=-1) ** 0.5
+    totals = np.nan_to_num(observed_mean(absolute)) * weights
+    own = totals.sum(axis=0) / _nonzero(weights.sum(axis=0))
+    panel = np.median(own[weights.any(axis=0)])
+
+    def shrunk(total: Floats, weight: Floats) -> Floats:
+        return (total + _PRIOR_FOLDS * panel) / (weight + _PRIOR_FOLDS)
+
+    total, weight = totals.sum(axis=0), weights.sum(axis=0)
+    is_exact = (total == 0) & (weight > 0)
+    return np.where(is_exact, 0, shrunk(total, weight)), np.where(
+        is_exact, np.nan, shrunk(total - totals, weight - weights)
+    )
+
+
+def _quantiles(standard: Floats) -> Floats:
+    from scipy.special import stdtrit
+
+    seen = np.isfinite(standard)
+    moving = standard[:, (np.nan_to_num(standard) != 0).any(axis=(0, 2))]
+    if not moving.size:
+        return np.zeros(len(LEVELS))
+    measured = np.nanquantile(abs(moving), LEVELS)
+    # Few errors show too little of their tails, so the quantiles widen as Student's t does.
+    independent = seen.any(axis=(1, 2)).sum() * min(moving.shape[1], _INDEPENDENT_ENTITIES)
+    quantiles = measured * stdtrit(independent + 1, (1 + LEVELS) / 2) / NORMAL_QUANTILES
+    return np.array(
+        [quantiles[0], max(quantiles[1], quantiles[0] * NORMAL_QUANTILES[1] / NORMAL_QUANTILES[0])]
+    )
+
+
+def _loadings(unit: Floats, seen: Flags) -> Floats:
+    rows = unit.swapaxes(1, 2)[seen.any(axis=1)]
+    rows = rows / _nonzero(np.linalg.norm(rows, axis=0))
+    if len(rows) > rows.shape[1]:
+        strengths, directions = np.linalg.eigh(rows.T @ rows)
+        return (directions * np.sqrt(np.maximum(strengths, 0))).T[-_FACTORS:]
+    return np.linalg.eigh(rows @ rows.T)[1].T[-_FACTORS:] @ rows
+
+
+def _persistence(unit: Floats, seen: Flags, growth: Floats) -> float:
+    """The errors' correlation between horizons, as a share of what a random walk would give."""
+    if len(growth) < 2:
+        return 1.0
+    rows, present = unit.reshape(-1, len(growth)), seen.reshape(-1, len(growth)).astype(np.float64)
+    pairs = np.triu_indices(len(growth), 1)
+    walk = (present.T @ present * growth[:, None] / growth)[pairs].sum()
+    return float(np.clip((rows.T @ rows)[pairs].sum() / walk, 0, 1)) if walk else 1.0

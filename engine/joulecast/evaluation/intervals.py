@@ -1,0 +1,80 @@
+"""Intervals: an entity's straight from its errors, and any total's from joint paths."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from joulecast.data.hierarchy import Tree
+from joulecast.data.series import Floats, Series
+from joulecast.evaluation.annual import by_year
+from joulecast.evaluation.errors import NORMAL_QUANTILES, ErrorModel
+
+BOUNDS = ("lo80", "hi80", "lo95", "hi95")
+_PROBABILITIES = (0.1, 0.9, 0.025, 0.975)
+_MOST_PATHS, _FEWEST_PATHS = 1000, 200
+_PATH_CELLS, _CHUNK_CELLS = 50_000_000, 2_000_000
+
+
+def intervals(
+    errors: ErrorModel | None, values: Floats, certain: Floats, tree: Tree, actuals: Series | None = None
+) -> tuple[Floats, Floats]:
+    """Bounds by period (bound, node, horizon) and, given `actuals`, by year (bound, node, year).
+
+    `values` is (batch, entity, horizon). Several futures in the batch are pooled, which makes a fan.
+    `certain` is the part of them that adjustments added, which carries no error of the model's.
+    """
+    years = by_year(values[0], actuals).shape[-1] if actuals else 0
+    by_period = np.full((len(BOUNDS), len(tree.nodes), values.shape[-1]), np.nan)
+    yearly = np.full((len(BOUNDS), len(tree.nodes), years), np.nan)
+    if errors is None and len(values) == 1:
+        return by_period, yearly
+    count = len(tree.entities)
+    if errors:
+        signed = (errors.quantiles[:, None] * [-1, 1]).reshape(-1, 1, 1)
+        by_period[:, :count] = values[0] + errors.moved(values[0] - certain[0], signed)
+    is_annual = actuals is not None and actuals.frequency.per_year == 1 and len(values) == 1
+    if tree.aggregates or (actuals and not is_annual):
+        totals, annual = [], []
+        for paths in _paths(errors, values, certain) if errors else [values]:
+            totals.append(tree.totals(paths))
+            annual += [tree.summed(by_year(paths, actuals))] if actuals else []
+        by_period[:, count:] = _bounds(np.concatenate(totals), tree.totals(values))
+        if actuals and years:
+            yearly = _bounds(np.concatenate(annual), tree.summed(by_year(values, actuals)))
+    return by_period, by_period if is_annual else yearly
+
+
+def _bounds(paths: Floats, centres: Floats) -> Floats:
+    if not paths.size:
+        return np.empty((len(BOUNDS), *paths.shape[1:]))
+    bounds = np.quantile(paths, _PROBABILITIES, axis=0)
+    # Skewed errors add up to a total that lies above the sum of the forecasts. The band stays around that sum.
+    return bounds + (np.median(centres, axis=0) - np.median(paths, axis=0))
+
+
+def _paths(errors: ErrorModel, values: Floats, certain: Floats) -> Iterator[Floats]:
+    """The same draws for every scenario, so that their bands differ only as their forecasts do."""
+    cells = values[0].size
+    count = int(np.clip(_PATH_CELLS // cells, _FEWEST_PATHS, _MOST_PATHS))
+    size = max(_CHUNK_CELLS // cells // 2, 1)
+    random = np.random.default_rng(0)
+    for first in range(0, count // 2, size):
+        standard = _standard_errors(errors, random, min(size, count // 2 - first), values.shape[-1])
+        futures = np.arange(first, first + len(standard)) % len(values) if len(values) > 1 else 0
+        for sign in (1, -1):
+            yield values[futures] + errors.moved(values[futures] - certain[futures], sign * standard)
+
+
+def _standard_errors(errors: ErrorModel, random: np.random.Generator, count: int, horizon: int) -> Floats:
+    """(path, entity, horizon), with the measured quantiles and correlations."""
+    factors, entities = errors.loadings.shape
+    own = np.sqrt(np.maximum(1 - (errors.loadings**2).sum(axis=0), 0))[:, None]
+    spread = errors.spread(horizon)
+    steps = np.sqrt(np.diff(spread**2, prepend=0))
+    shocks = random.standard_normal((2, count, factors + entities, horizon), dtype=np.float32)
+    walk = np.cumsum(shocks[0] * steps, axis=-1) / spread
+    independent = np.sqrt(errors.persistence) * walk + np.sqrt(1 - errors.persistence) * shocks[1]
+    normal = errors.loadings.T @ independent[:, :factors] + own * independent[:, factors:]
+    (inner, outer), (near, far) = errors.quantiles, NORMAL_QUANTILES
+    tail = (outer - inner) / (far - near) - inner / near
+    return normal * (inner / near) + tail * (normal - np.clip(normal, -near, near))

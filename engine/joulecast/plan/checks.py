@@ -1,0 +1,72 @@
+"""What can be refused before anything is fitted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from joulecast.errors import Problem, Problems
+from joulecast.models.running import problems as model_problems
+from joulecast.plan.blocks import labels_of, stated_headline
+from joulecast.plan.forecaster import Forecaster, Forecasters
+from joulecast.plan.links import load_factor_link
+from joulecast.plan.study import Study
+from joulecast.scenarios.cases import Cause
+from joulecast.spec.root import Spec
+
+
+def check_study(study: Study) -> None:
+    problems, forecasters, spec = Problems(), Forecasters(study), study.spec
+    with problems.gather():
+        _ = study.cases
+    has_cases = not problems
+    for target, panel in study.panels.items():
+        with problems.gather():
+            if energy := spec.all_targets[target].load_factor:
+                load_factor_link(spec, panel, study.panels[energy])
+        with problems.gather():
+            own = {label: forecasters[target, label] for label in labels_of(spec, target)}
+            for forecaster in own.values():
+                problems += _model_problems(forecaster)
+            if has_cases:
+                headline = stated_headline(spec, target)
+                ignored = {label: own[label].ignored_changes() for label in ([headline] if headline else own)}
+                problems += ignoring_problems(spec, ignored)
+    problems.raise_any()
+
+
+def ignoring_problems(spec: Spec, candidates: Mapping[str, Mapping[Cause, str]]) -> Iterator[Problem]:
+    """Nothing, if any of the models that could be the headline answers to all that the scenarios change."""
+    refused = {label: unaccepted(spec, ignored) for label, ignored in candidates.items()}
+    label = min(refused, key=lambda each: len(refused[each]))
+    for cause, scenario in refused[label].items():
+        what = f"This scenario changes {cause.name}, which the headline model '{label}' ignores."
+        fix = f"Choose a model that uses it, or accept that with `forecast: {{accept_ignored: [{cause.name}]}}`."
+        section = {"driver": ("drivers", cause.name), "policy": ("policies", cause.name)}.get(
+            cause.kind, ("weather",)
+        )
+        yield Problem(what, fix, ("scenarios", scenario, *section))
+
+
+def unaccepted(spec: Spec, ignored: Mapping[Cause, str]) -> dict[Cause, str]:
+    return {
+        cause: scenario
+        for cause, scenario in ignored.items()
+        if cause.name not in spec.forecast.accept_ignored
+    }
+
+
+def _model_problems(forecaster: Forecaster) -> Iterator[Problem]:
+    spec, target = forecaster.spec, forecaster.history.target
+    label, scored = target.frequency.label, forecaster.study.schedules[target.name].scored
+    fit_until = spec.forecast.fit_until.last(target.frequency) if spec.forecast.fit_until else target.end
+    if fit_until < target.start:
+        what = f"The data of '{target.name}' start later, in {label(target.start)}."
+        yield Problem(what, "Choose a later period.", ("forecast", "fit_until"))
+    first_fit = min(target.end, fit_until, *(fold.fit_origin for fold in scored))
+    for block in forecaster.blocks:
+        key = ("models", block.name)
+        yield from (
+            replace(each, key=(*key, *each.key)) for each in model_problems(block.model, block.history)
+        )
+        if block.model.train_from and block.model.train_from.first(target.frequency) > first_fit:
+            what = f"Training would start in {block.model.train_from}, but the first fit ends in {label(first_fit)}."
+            yield Problem(what, "Start earlier, or move the backtest's origins later.", (*key, "train_from"))

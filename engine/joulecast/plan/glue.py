@@ -1,0 +1,93 @@
+"""The cheap steps between tasks: joining blocks, reconciling, adjusting and linking targets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from joulecast.data.hierarchy import Tree
+from joulecast.data.series import Floats, Series
+from joulecast.evaluation.annual import by_year
+from joulecast.evaluation.reconcile import mint
+from joulecast.periods import Ordinals
+from joulecast.plan.outcome import Failed, Outcome
+from joulecast.scenarios.adjustments import Effect, combined
+
+
+def joined(parts: Sequence[tuple[Outcome, Ordinals, Ordinals]], shape: tuple[int, int, int]) -> Outcome:
+    """Each part comes with the rows that it fills, and its own future for each of the batch's (-1: none)."""
+    values, by_seed = np.full(shape, np.nan), None
+    failures: dict[str, Failed] = {}
+    for part, rows, source in parts:
+        futures = np.flatnonzero(source >= 0)
+        taken = np.minimum(source[futures], len(part.values) - 1)
+        values[np.ix_(futures, rows)] = part.values[taken]
+        failures |= part.failures
+        if part.by_seed is not None and shape[0] == 1:
+            by_seed = np.full((len(part.by_seed), *shape), np.nan) if by_seed is None else by_seed
+            by_seed[: len(part.by_seed), :, rows] = part.by_seed[: len(by_seed)]
+    return Outcome(values, failures, by_seed)
+
+
+def reconciled(base: Outcome, earlier: Sequence[tuple[int, Outcome]], known: Series, tree: Tree) -> Outcome:
+    """MinT, weighted by the first year's errors of the `earlier` folds, as far as `known` shows them."""
+    steps = known.frequency.per_year
+    errors = [
+        (tree.summed(known.window(origin + 1, origin + steps)) - outcome.values[0, :, :steps]).T
+        for origin, outcome in earlier
+    ]
+    values = mint(base.values, np.concatenate([np.empty((0, len(tree.nodes))), *errors]), tree)
+    by_seed = None if base.by_seed is None else base.by_seed[:, :, : len(tree.entities)]
+    return Outcome(values, base.failures, by_seed)
+
+
+def adjusted(outcome: Outcome, effects: Sequence[Sequence[Effect]]) -> Outcome:
+    """`effects` has one list for each future of the batch."""
+    if not any(effects):
+        return outcome
+    values, added = outcome.values.copy(), np.zeros_like(outcome.values)
+    for future, own in enumerate(effects):
+        factor, added[future] = combined(own, slice(-values.shape[-1], None))
+        values[future] = values[future] * factor + added[future]
+    return replace(outcome, values=values, unadjusted=outcome.values, added=added)
+
+
+def continued(past: Series, outcome: Outcome) -> Series:
+    known = past.with_joint_shared().values
+    batch = np.broadcast_to(known, (len(outcome.values), *known.shape))
+    return past.with_values(np.concatenate([batch, outcome.values], axis=-1))
+
+
+def linked(series: Series, tree: Tree, entities: Sequence[str], sources: Sequence[str]) -> Series:
+    """One target, with its totals, as an input to another whose `entities` stand for `sources`."""
+    nodes = replace(series.with_values(tree.summed(series.values)), entities=tree.nodes, role="driver")
+    return nodes.for_entities(entities, sources)
+
+
+def product(factors: Sequence[Series], losses: float, first: int, last: int) -> Floats:
+    return np.prod(np.broadcast_arrays(*(each.window(first, last) for each in factors)), axis=0) / (
+        1 - losses
+    )
+
+
+def multiplied(factors: Sequence[Series], losses: float, first: int, last: int) -> Outcome:
+    return Outcome(product(factors, losses, first, last))
+
+
+def yearly(outcome: Outcome, actuals: Series, tree: Tree) -> Floats:
+    """(batch, node, year)"""
+    return tree.summed(by_year(outcome.values, actuals))
+
+
+def stacked(batches: Sequence[Floats]) -> Floats:
+    return np.concatenate(batches)
+
+
+def weighted(weights: Floats, batch: Floats) -> Floats:
+    # Taking the first future off changes no share, and keeps large levels from swamping small gaps.
+    return np.tensordot(weights, batch - batch[0], axes=1)
+
+
+def pooled(outcomes: Sequence[Outcome]) -> Outcome:
+    added = [np.zeros_like(each.values) if each.added is None else each.added for each in outcomes]
+    return Outcome(np.concatenate([each.values for each in outcomes]), added=np.concatenate(added))

@@ -1,0 +1,86 @@
+"""What history cannot show, added to a model's output or multiplied into it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from joulecast.data.hierarchy import selected
+from joulecast.data.series import Flags, Floats, Series
+from joulecast.errors import Key, Problem, UserError
+from joulecast.periods import Frequency, Ordinals
+from joulecast.scenarios.inheritance import Stated
+from joulecast.scenarios.ramps import months_of, ramp
+from joulecast.spec.scenarios import Adjustment, SCurve
+
+EVERY_ENTITY = "all"
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """One adjustment over the target's history and horizon."""
+
+    rows: Flags
+    factor: Floats
+    amount: Floats
+
+    def reaches_into(self, periods: int) -> bool:
+        return bool((self.factor[:periods] != 1).any() or self.amount[:periods].any())
+
+
+def effect_of(
+    stated: Stated[Adjustment], target: Series, horizon: int, groups: Mapping[str, Sequence[str]]
+) -> Effect:
+    adjustment, frequency = stated.options, target.frequency
+    periods = np.arange(target.start, target.end + horizon + 1)
+    if adjustment.s_curve:
+        amount = _s_curve(adjustment.s_curve, frequency, periods)
+    else:
+        amount = ramp(adjustment.add or 0, frequency, periods, before=0)
+    if target.aggregate in ("sum", None):  # a peak or a mean is a level, whatever the period's length
+        amount = amount * (12 if adjustment.per == "month" else 1) / frequency.per_year
+    factor = ramp(adjustment.multiply or 1, frequency, periods, before=1)
+    return Effect(_rows(adjustment, target.entities, (*stated.key, "entities"), groups), factor, amount)
+
+
+def combined(effects: Iterable[Effect], steps: slice) -> tuple[Floats | float, Floats | float]:
+    """The factor and then the amount by which `effects` together change the output, by entity and period."""
+    factor: Floats | float = 1.0
+    amount: Floats | float = 0.0
+    for effect in effects:
+        factor = factor * np.where(effect.rows[:, None], effect.factor[steps], 1)
+        amount = amount + effect.rows[:, None] * effect.amount[steps]
+    return factor, amount
+
+
+def taken_out(target: Series, effects: Sequence[Effect]) -> Series:
+    """The history as it would have been without `effects`, so that they never count twice."""
+    if not effects:
+        return target
+    factor, amount = combined(effects, slice(len(target.periods)))
+    return target.with_values((target.with_joint_shared().values - amount) / factor)
+
+
+def _rows(
+    adjustment: Adjustment, entities: tuple[str, ...], key: Key, groups: Mapping[str, Sequence[str]]
+) -> Flags:
+    names, is_amount = adjustment.entities, adjustment.multiply is None
+    if names is None and is_amount and len(entities) > 1:
+        what = f"Each of the {len(entities)} entities would get this whole amount."
+        raise UserError(Problem(what, f"List those that should, or write `entities: {EVERY_ENTITY}`.", key))
+    if names is None or (names == (EVERY_ENTITY,) and EVERY_ENTITY not in entities):
+        return np.ones(len(entities), dtype=bool)
+    rows = selected(entities, names, key, groups)
+    if is_amount and rows.sum() > len(set(names)):
+        what = f"This stands for {rows.sum()} entities, and each would get the whole amount."
+        raise UserError(
+            Problem(what, "List them one by one, in separate adjustments if their amounts differ.", key)
+        )
+    return rows
+
+
+def _s_curve(curve: SCurve, frequency: Frequency, periods: Ordinals) -> Floats:
+    months = months_of(frequency, periods)
+    middle = (curve.midpoint.first(Frequency.MONTHLY) + curve.midpoint.last(Frequency.MONTHLY)) / 2
+    share = (1 + np.tanh(np.log(9) * (months - middle) / (12 * curve.years))) / 2
+    return (curve.ceiling * share * (months >= curve.start.first(Frequency.MONTHLY))).mean(axis=-1)

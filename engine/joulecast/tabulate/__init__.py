@@ -1,0 +1,1 @@
+"""Finished tasks to result tables."""

@@ -1,0 +1,64 @@
+"""Arrays to long tables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from joulecast.data.series import Flags, Floats
+from joulecast.evaluation.intervals import BOUNDS
+
+Piece = tuple[str, pd.DataFrame]
+"""Some rows, with the name of the table that they belong to."""
+Pieces = Iterator[Piece]
+
+
+def long_table(
+    keys: Mapping[str, object],
+    axes: Mapping[str, Sequence[Any] | NDArray[Any]],
+    values: Mapping[str, Any],
+    keep: Flags | None = None,
+) -> pd.DataFrame:
+    """One row for each cell of `axes`. By default, those where the first of `values` is a number."""
+    shape = tuple(len(labels) for labels in axes.values())
+    cells = np.nonzero(
+        np.broadcast_to(np.isfinite(next(iter(values.values()))) if keep is None else keep, shape)
+    )
+    columns: dict[str, Any] = dict(keys)
+    for (name, labels), places in zip(axes.items(), cells, strict=True):
+        columns[name] = (labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object))[places]
+    for name, cell_values in values.items():
+        columns[name] = np.broadcast_to(cell_values, shape)[cells]
+    return pd.DataFrame(columns)
+
+
+def bound_columns(bounds: Floats | None) -> dict[str, Any]:
+    return dict.fromkeys(BOUNDS, np.nan) if bounds is None else dict(zip(BOUNDS, bounds, strict=True))
+
+
+def year_labels(years: Iterable[int]) -> list[str]:
+    return [str(year) for year in years]
+
+
+def percent_change(before: Floats, after: Floats, years: float | Floats = 1) -> Floats:
+    """Compound, per year. NaN where a value is not positive."""
+    usable = (before > 0) & (after > 0) & (np.asarray(years) > 0)
+    ratio = np.where(usable, after / np.where(usable, before, 1), np.nan)
+    return 100 * (ratio ** (1 / np.where(usable, years, 1)) - 1)
+
+
+def gathered(pieces: Iterable[Piece]) -> dict[str, pd.DataFrame]:
+    parts: dict[str, list[pd.DataFrame]] = {}
+    for name, rows in pieces:
+        if len(rows):
+            parts.setdefault(name, []).append(rows)
+    return {name: _concatenated(own) for name, own in parts.items()}
+
+
+def _concatenated(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    columns = list(dict.fromkeys(name for part in parts for name in part))
+    # An all-empty column says nothing about its type, and pandas warns when it has to guess.
+    filled = [part if len(part.columns) == len(columns) else part.dropna(axis=1, how="all") for part in parts]
+    return pd.concat(filled, ignore_index=True).reindex(columns=columns)
