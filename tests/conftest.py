@@ -9,7 +9,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
-    """No test reads or fills the user's cache, and tasks run in the test's process unless it says otherwise."""
+    """No test touches the user's cache, and tasks run in the test's own process unless it sets `jobs`."""
     monkeypatch.setenv("JOULECAST_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("JOULECAST_JOBS", "1")
 

@@ -153,7 +153,7 @@ def report_error(error: BaseException) -> int:
         return 2
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        fix = "Check the disk's space and permissions, and run again. Earlier results and finished tasks are kept."
+        fix = "Check disk space and permissions, and run again. Earlier results and finished tasks are kept."
         say(f"Error: {place}{error.strerror or error}. {fix}", err=True)
     elif isinstance(error, MemoryError):
         say("Error: there is not enough memory. Run again with fewer `--jobs` or fewer entities.", err=True)

@@ -98,8 +98,8 @@ def selected(
             if name not in opened:
                 opened.add(name)
                 pending += [(member, ("hierarchy", "groups", name, member), True) for member in groups[name]]
-        elif label := name if name in rows_of else match(list(rows_of), [name])[0]:
-            chosen[rows_of[label]] = True
+        elif found := name if name in rows_of else match(list(rows_of), [name])[0]:
+            chosen[rows_of[found]] = True
         else:
             fix = nearest(name, [*rows_of, *([] if is_member else groups)])
             problems.append(Problem(f"There is no entity '{name}'.", fix, own_key))

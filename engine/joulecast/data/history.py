@@ -23,6 +23,8 @@ class History:
     calendar: Calendar = field(default_factory=Calendar)
     normal: Normal = field(default_factory=Normal)
     seed: int = 0
+    faster: dict[str, Series] = field(default_factory=dict)
+    """The monthly and quarterly drivers that `inputs` holds rolled up, at their own frequency."""
 
     @property
     def origin(self) -> int:
@@ -55,18 +57,20 @@ class History:
     def at(self, origin: int, entities: Sequence[str] | None = None) -> "History":
         """The view from an earlier origin: by default, of the entities that had begun by then."""
         if entities is None:
-            begun = np.isfinite(self.target.window(self.target.start, origin)).any(axis=-1)
-            entities = [entity for entity, kept in zip(self.entities, begun, strict=True) if kept]
+            entities = self.target.entities_where(self.target.between(self.target.start, origin).has_values)
         chosen, day = self.for_entities(entities), self.day_known(origin)
-        inputs = {name: series.known_on(day) for name, series in chosen.inputs.items()}
-        return replace(self, target=chosen.target.until(origin), inputs=inputs)
+        return chosen._changed(chosen.target.until(origin), lambda series: series.known_on(day))
 
     def for_entities(self, entities: Sequence[str]) -> "History":
-        inputs = {name: series.for_entities(entities) for name, series in self.inputs.items()}
-        return replace(self, target=self.target.for_entities(entities), inputs=inputs)
+        return self._changed(self.target.for_entities(entities), lambda series: series.for_entities(entities))
 
     def keeping(self, names: Collection[str]) -> "History":
-        return replace(self, inputs={name: series for name, series in self.inputs.items() if name in names})
+        inputs, faster = ({n: s for n, s in own.items() if n in names} for own in (self.inputs, self.faster))
+        return replace(self, inputs=inputs, faster=faster)
+
+    def _changed(self, target: Series, change: Callable[[Series], Series]) -> "History":
+        inputs, faster = ({n: change(s) for n, s in own.items()} for own in (self.inputs, self.faster))
+        return replace(self, target=target, inputs=inputs, faster=faster)
 
     def future_periods(self, horizon: int) -> Ordinals:
         return np.arange(self.origin + 1, self.origin + horizon + 1)

@@ -19,7 +19,7 @@ def masked(series: Series, spec: Spec) -> tuple[Series, list[Notice]]:
         rows = np.ones(len(series.entities), dtype=bool)
         if mask.entities is not None:
             rows = selected(series.entities, mask.entities, ("masking", position, "entities"), groups)
-        names = {entity for entity, hidden in zip(series.entities, rows, strict=True) if hidden}
+        names = set(series.entities_where(rows))
         for span in mask.spans:
             first, last = span.first.first(series.frequency), span.last.last(series.frequency)
             hidden = rows[:, None] & (series.periods >= first) & (series.periods <= last)

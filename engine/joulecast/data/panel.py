@@ -67,7 +67,13 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
         for each in driver_names
         if each in warehouse.projections
     }
-    history = History(target, inputs, spec.calendar, (options.weather or spec.weather).normal, spec.seed)
+    faster = {
+        each: _on_entities(found[each], target)[0]
+        for each in driver_names
+        if target.frequency.per_year < found[each].frequency.per_year <= 12
+    }
+    normal = (options.weather or spec.weather).normal
+    history = History(target, inputs, spec.calendar, normal, spec.seed, faster)
     crossed = all(KEY_SEPARATOR in entity for entity in target.entities)
     tree = build_tree(actuals, spec.hierarchy, crossed)
     return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
@@ -80,7 +86,10 @@ def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[
         raise UserError(Problem(what, "Keep one entity with `where`, or give the target an `entity`.", key))
     joined, missing = aligned(series, target)
     if len(missing) == len(target.entities):
-        what = f"No entity of '{series.name}' ({listing(series.entities, 3)}) is one of '{target.name}' ({listing(missing, 3)})."
+        what = (
+            f"No entity of '{series.name}' ({listing(series.entities, 3)}) "
+            f"is one of '{target.name}' ({listing(missing, 3)})."
+        )
         raise UserError(Problem(what, "Check `entity`, or join the names with `aliases`.", key))
     if not np.isfinite(joined.values).any():
         what = f"'{series.name}' has no complete {joined.frequency.noun} for the entities of '{target.name}'."
@@ -106,10 +115,14 @@ def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[
 
 def aligned(series: Series, target: Series) -> tuple[Series, list[str]]:
     """`series` on the target's entities and no faster than it, and the entities that it lacks."""
-    if target.entities == NO_ENTITY:
-        series = series.for_entities(NO_ENTITY, series.entities)
     if series.frequency.per_year > target.frequency.per_year:
         series = roll_up(series, target.frequency)
+    return _on_entities(series, target)
+
+
+def _on_entities(series: Series, target: Series) -> tuple[Series, list[str]]:
+    if target.entities == NO_ENTITY:
+        series = series.for_entities(NO_ENTITY, series.entities)
     return join(series, target.entities)
 
 
@@ -124,13 +137,12 @@ def _with_projection(warehouse: Warehouse, name: str, target: Series) -> Series:
 
 def _observed_part(target: Series, spec: Spec) -> Series:
     whole = target.with_joint_shared()
-    seen = np.isfinite(whole.values).any(axis=-1)
-    if not seen.any():
+    if not whole.has_values.any():
         what = f"The target '{target.name}' has no values."
         raise UserError(
             Problem(what, "Check its column, `where` and `actual_until`.", spec.target_key(target.name))
         )
-    kept = [entity for entity, has_values in zip(target.entities, seen, strict=True) if has_values]
+    kept = target.entities_where(whole.has_values)
     return target.for_entities(kept).until(int(whole.last_observed().max()))
 
 
@@ -141,7 +153,7 @@ def _early_ends(target: Series) -> list[Notice]:
             "early_end",
             f"The data end in {label(end)}, before the other entities' do, in {label(target.end)}.",
             target.name,
-            listing(np.array(target.entities)[ends == end], 50),
+            listing(target.entities_where(ends == end), 50),
             label(end),
             warning=True,
         )

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from joulecast.errors import listing
 from joulecast.periods import Frequency, Lag, Ordinals
 from joulecast.spec.fields import Aggregate
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Role = Literal["target", "driver", "policy", "temperature", "heating", "cooling"]
 WEATHER_ROLES = ("temperature", "heating", "cooling")
@@ -54,6 +55,19 @@ class Series:
     @property
     def is_weather(self) -> bool:
         return self.role in WEATHER_ROLES
+
+    @property
+    def has_values(self) -> Flags:
+        """By entity."""
+        return np.asarray(np.isfinite(self.values).any(axis=-1))
+
+    def entities_where(self, chosen: ArrayLike) -> list[str]:
+        return [self.entities[row] for row in np.flatnonzero(np.asarray(chosen))]
+
+    def naming(self, chosen: ArrayLike) -> str:
+        """For a message: ' in A, B and 3 more', or nothing for a single series."""
+        names = listing(filter(None, self.entities_where(chosen)))
+        return f" in {names}" if names else ""
 
     def window(self, first: int, last: int) -> Floats:
         """A copy of the values from `first` to `last`, NaN where the series does not reach."""

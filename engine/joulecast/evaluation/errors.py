@@ -66,7 +66,7 @@ class ErrorModel:
 
 def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: Series) -> ErrorModel | None:
     """`forecasts` are (entity, horizon), from `origins`. Only the actuals in `known` are compared."""
-    relative = ~(known.values <= 0).any(axis=-1)
+    relative = (known.values <= 0).sum(axis=-1) == 0
     level = np.nan_to_num(observed_mean(abs(known.values)))
     level = np.where(level > 0, level, 1)
     errors = np.full(

@@ -91,7 +91,8 @@ def _stated_origins(backtest: Backtest, history: History) -> list[int]:
             )
         if not history.target.start <= origin < history.origin:
             span = frequency.span_label(history.target.start, history.origin)
-            what = f"The origin {period} leaves nothing to {'test' if origin >= history.origin else 'train'} on: '{history.target.name}' covers {span}."
+            purpose = "test" if origin >= history.origin else "train"
+            what = f"The origin {period} leaves nothing to {purpose} on: the target covers {span}."
             raise UserError(Problem(what, "Choose an origin inside the data, before their last period.", key))
     if isinstance(stated, OriginRange):
         return list(range(stated.first.last(frequency), stated.last.last(frequency) + 1, stated.every))
@@ -102,7 +103,7 @@ def last_forecast_period(forecast: Forecast, frequency: Frequency, origin: int) 
     if forecast.until:
         last = forecast.until.last(frequency)
         if last <= origin:
-            what = f"The data already reach {frequency.label(origin)}, so there is nothing to forecast until {forecast.until}."
+            what = f"The data already reach {frequency.label(origin)}, which leaves nothing to forecast."
             raise UserError(Problem(what, "Choose a later period.", ("forecast", "until")))
     elif forecast.horizon:
         last = origin + forecast.horizon

@@ -48,7 +48,7 @@ def _bounds(paths: Floats, centres: Floats) -> Floats:
     if not paths.size:
         return np.empty((len(BOUNDS), *paths.shape[1:]))
     bounds = np.quantile(paths, _PROBABILITIES, axis=0)
-    # Skewed errors add up to a total that lies above the sum of the forecasts. The band stays around that sum.
+    # Skewed errors add up to more than the sum of the forecasts, but the band belongs around that sum.
     return bounds + (np.median(centres, axis=0) - np.median(paths, axis=0))
 
 

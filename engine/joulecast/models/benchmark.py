@@ -24,7 +24,7 @@ class Benchmark(Model):
 
     def predict(self, fitted: Any, history: History, futures: Futures) -> Prediction:
         values = self.extrapolate(fitted, history.target.with_joint_shared(), futures.horizon)
-        lacking = np.array(history.entities, dtype=object)[np.isnan(values).any(axis=-1)]
+        lacking = history.target.entities_where(np.isnan(values).any(axis=-1))
         reason = f"There are too few values for `{self.kind}`. Supply a longer history."
         return Prediction(values[None], dict.fromkeys(lacking, reason))
 

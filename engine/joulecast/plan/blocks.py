@@ -64,7 +64,7 @@ def blocks_of(spec: Spec, panel: Panel, label: str) -> Iterator[Block]:
     if uses_mint(spec, panel):
         kept = history.keeping([*(options.drivers or ()), *history.weather])
         inputs = {name: _aggregated(series, panel.tree) for name, series in kept.inputs.items()}
-        totals = replace(kept, target=_aggregated(kept.target, panel.tree), inputs=inputs)
+        totals = replace(kept, target=_aggregated(kept.target, panel.tree), inputs=inputs, faster={})
         yield from _split(spec, usual, totals, np.arange(len(totals.entities)), panel.tree)
 
 

@@ -39,7 +39,7 @@ def ignoring_problems(spec: Spec, candidates: Mapping[str, Mapping[Cause, str]])
     label = min(refused, key=lambda each: len(refused[each]))
     for cause, scenario in refused[label].items():
         what = f"This scenario changes {cause.name}, which the headline model '{label}' ignores."
-        fix = f"Choose a model that uses it, or accept that with `forecast: {{accept_ignored: [{cause.name}]}}`."
+        fix = f"Choose a model that uses it, or write `forecast: {{accept_ignored: [{cause.name}]}}`."
         section = {"driver": ("drivers", cause.name), "policy": ("policies", cause.name)}.get(
             cause.kind, ("weather",)
         )
@@ -68,5 +68,5 @@ def _model_problems(forecaster: Forecaster) -> Iterator[Problem]:
             replace(each, key=(*key, *each.key)) for each in model_problems(block.model, block.history)
         )
         if block.model.train_from and block.model.train_from.first(target.frequency) > first_fit:
-            what = f"Training would start in {block.model.train_from}, but the first fit ends in {label(first_fit)}."
+            what = f"That is after the first fit, which ends in {label(first_fit)}."
             yield Problem(what, "Start earlier, or move the backtest's origins later.", (*key, "train_from"))

@@ -145,7 +145,7 @@ class Forecaster:
             whole = self._without(block, effects)
             history = whole.at(whole.origin if origin is None else origin)
             if origin is None:
-                history = replace(history, inputs=whole.for_entities(history.entities).inputs)
+                history = replace(whole.for_entities(history.entities), target=history.target)
             if history.entities:
                 begun = set(history.entities)
                 rows = block.rows[[entity in begun for entity in whole.entities]]
@@ -198,7 +198,7 @@ class Forecaster:
         driven: Mapping[str, Task[Series]],
         label: str,
     ) -> tuple[Task[Outcome], Ordinals]:
-        """The task, and which of its futures each case is. Cases that the model cannot tell apart share one."""
+        """The task, and which of its futures each case is. Cases that look alike to the model share one."""
         entities, own_driven = fit.history.entities, self._narrowed(driven, fit)
         names = [name for name in whole.inputs if name not in driven]
         distinct = {name: list(dict.fromkeys(each[name] for each in paths)) for name in names}

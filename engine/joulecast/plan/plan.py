@@ -108,7 +108,9 @@ def _model_plan(forecaster: Forecaster) -> ModelPlan:
     plan.errors = forecaster.errors(panel.history.origin, "as_known") if spec.intervals else None
     for name, case in study.cases.items():
         outcome = forecaster.cases([case], f"scenario {name}")
-        plan.scenarios[name] = Banded(outcome, plan.errors and _bounds(plan, outcome, f"scenario {name}"))
+        plan.scenarios[name] = Banded(
+            outcome, _bounds(plan, outcome, f"scenario {name}") if plan.errors else None
+        )
     plan.first_fit = _explained(forecaster, scored[0].fit_origin) if scored else []
     plan.final_fit = _explained(forecaster, None)
     if len(forecast_years(panel.actuals, study.horizons[panel.name])):

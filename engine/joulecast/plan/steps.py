@@ -70,10 +70,10 @@ def explain(model: Model, fitted: Any, history: History) -> Explanation:
 
 def calibrate(outcomes: Sequence[Outcome], origins: Sequence[int], known: Series) -> ErrorModel | None:
     """Entities that had not begun are left out, so that they cannot sway the others' intervals."""
-    begun = np.isfinite(known.values).any(axis=-1)
-    chosen = known.for_entities(np.array(known.entities, dtype=object)[begun].tolist()).until(known.end)
+    begun = known.has_values
+    chosen = known.for_entities(known.entities_where(begun)).until(known.end)
     errors = describe_errors([outcome.values[0, begun] for outcome in outcomes], origins, chosen)
-    return errors and errors.among(begun)
+    return errors.among(begun) if errors else None
 
 
 def bound(
@@ -104,7 +104,7 @@ def _predicted(
     unexplained = "It gave no finite forecast. Check that this entity has values for every input."
     failures = {
         entity: Failed(prediction.failures.get(entity, unexplained))
-        for entity in np.array(history.entities, dtype=object)[broken]
+        for entity in history.target.entities_where(broken)
     }
     return Outcome(np.where(broken[:, None], np.nan, prediction.values), failures, prediction.by_seed)
 

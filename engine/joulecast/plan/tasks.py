@@ -15,7 +15,7 @@ class Task(Generic[T]):
     function: Callable[..., T]
     arguments: tuple[Any, ...]
     label: str = ""
-    """For people, and no part of the key. A task without one is glue: it is not listed, sent out or stored."""
+    """No part of the key. A task without one is glue: it is not listed, sent to a worker or stored."""
 
     @property
     def action(self) -> str:

@@ -3,18 +3,18 @@
 Growth is on the same season of the year before, which keeps the seasonal shape.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from joulecast.data.gaps import carried_back, carried_forward, observed_mean, seasonally_interpolated
 from joulecast.data.series import Flags, Floats, Series
-from joulecast.errors import Key, Problem, UserError, listing
+from joulecast.errors import Key, Problem, UserError
 from joulecast.periods import Ordinals, Period
 from joulecast.spec.scenarios import HistoricalRate
 
-_AGGREGATE = {"sum": np.sum, "mean": np.mean, "max": np.max}
+_AGGREGATE: dict[str, Callable[..., Floats]] = {"sum": np.sum, "mean": np.mean, "max": np.max}
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Unfinished:
             low, high = np.where(short, pace, low), np.where(short, high, pace)
         reached = self._aggregated(moved(base, steps, pace))[:, 0]
         if (missed := rows & ~np.isclose(reached, goals, rtol=1e-9, atol=1e-9 * limit)).any():
-            what = f"The part of {period} that is already known rules out this value{self.naming(missed)}."
+            what = f"The part of {period} that is already known rules out this value{self.series.naming(missed)}."
             raise self.refusal(what, "Change the value, or start the path a year later.")
         values = moved(held, np.minimum(years, steps[:, -1:]), pace)
         if inside.sum() == 1:
@@ -104,9 +104,7 @@ class Unfinished:
         else:
             rate = rates[:, -1] if which == "latest" else observed_mean(rates)
         if np.isnan(rate).any():
-            what = (
-                f"The history of '{self.series.name}' gives no `{which}` rate{self.naming(np.isnan(rate))}."
-            )
+            what = f"The history of '{self.series.name}' gives no `{which}` rate{self.series.naming(np.isnan(rate))}."
             raise self.refusal(what, "It needs two positive years in a row. State a rate instead, like 2%.")
         return rate[:, None]
 
@@ -123,14 +121,9 @@ class Unfinished:
         if (short := (ends < last) & rows).any():
             missing = self.series.frequency.span_label(int(ends[short].min()) + 1, last)
             raise self.refusal(
-                f"The path of '{self.series.name}' has no values for {missing}{self.naming(short)}.", fix
+                f"The path of '{self.series.name}' has no values for {missing}{self.series.naming(short)}.",
+                fix,
             )
-
-    def naming(self, rows: Flags) -> str:
-        names = [
-            entity for entity, chosen in zip(self.series.entities, rows, strict=True) if chosen and entity
-        ]
-        return f" in {listing(names)}" if names else ""
 
     def refusal(self, what: str, fix: str) -> UserError:
         return UserError(Problem(what, fix, self.key))

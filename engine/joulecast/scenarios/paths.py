@@ -37,7 +37,8 @@ class PathMaker:
             for leader in _leaders(layer.options):
                 key = (*layer.key, "follows")
                 if leader in (*followers, name):
-                    what = f"These drivers follow each other in a circle: {' -> '.join((*followers, name, leader))}."
+                    circle = " -> ".join((*followers, name, leader))
+                    what = f"These drivers follow each other in a circle: {circle}."
                     raise UserError(Problem(what, "Give one of them a path of its own.", key))
                 if leader not in self.history.drivers:
                     fix = f"Choose from: {listing(self.history.drivers, 25)}."
@@ -65,9 +66,7 @@ class PathMaker:
 
     def _with_layer(self, path: Series, layer: Stated[DriverPath], leaders: dict[str, Series]) -> Series:
         known = self.history.inputs[path.name].with_joint_shared()
-        steps: list[tuple[EntityPath, Flags, Key]] = [
-            (layer.options, np.isfinite(known.values).any(-1), layer.key)
-        ]
+        steps: list[tuple[EntityPath, Flags, Key]] = [(layer.options, known.has_values, layer.key)]
         steps += [
             (own, rows & steps[0][1], (*layer.key, "entities", name))
             for name, own, rows in self.exceptions(layer)
@@ -78,7 +77,7 @@ class PathMaker:
                 rows = rows & ~later_rows if later.form else rows
             if not rows.any():
                 continue
-            entities = np.array(known.entities, dtype=object)[rows].tolist()
+            entities = known.entities_where(rows)
             start = Unfinished.to(path.end, known.for_entities(entities), key)
             if options.form:
                 values[rows] = self._follow(start, options, path.end, leaders).series.window(
@@ -129,7 +128,7 @@ class PathMaker:
             return _from_file(path, course.file, self.files.read(course.file, (*path.key, "file")))
         points = course.values or course.reach or {}
         if fine := [period for period in points if period.frequency.per_year > frequency.per_year]:
-            what = f"{fine[0]} is shorter than a {frequency.noun}, the step at which '{path.series.name}' is used."
+            what = f"{fine[0]} is shorter than a {frequency.noun}, the step of '{path.series.name}'."
             raise path.refusal(
                 what, f"State values by {frequency.noun}, like {frequency.label(fine[0].first(frequency))}."
             )
@@ -182,14 +181,15 @@ def _from_file(path: Unfinished, file: PathFile, published: Series) -> Waypoints
     if file.use == "growth":
         if np.isnan(splice).any():
             what = (
-                f"The file shares no period with the history of '{own.name}'{path.naming(np.isnan(splice))}."
+                f"The file shares no period with the history of '{own.name}'{own.naming(np.isnan(splice))}."
             )
             raise path.refusal(
                 what, "`use: growth` needs one, to know the level. Include the latest actual year."
             )
         values = values * splice[:, None]
     elif (apart := (splice > 2) | ((splice > 0) & (splice < 0.5))).any():
-        what = f"Where they overlap, '{own.name}' is {splice[apart][0]:.3g} times the file's value{path.naming(apart)}."
+        times = f"{splice[apart][0]:.3g} times"
+        what = f"Where they overlap, '{own.name}' is {times} the file's value{own.naming(apart)}."
         raise path.refusal(what, "The units seem to differ. Add `use: growth`, or convert the file.")
     future = published.frequency.last_day(published.periods) > own.frequency.last_day(
         own.last_observed().min()

@@ -21,7 +21,7 @@ def sweep_cases(
     """The grid (point, axis), and the case of each point."""
     axes = sweep.axes
     grid = list(product(*axes.values()))
-    cases = []
+    cases: list[Case] = []
     for point in grid:
         varied = assumptions
         for (driver, form), value in zip(axes, point, strict=True):
@@ -38,7 +38,7 @@ def drawn_cases(maker: CaseMaker, assumptions: Assumptions, base: Case, seed: in
         driver: _drawn(uncertainty, np.random.default_rng(int(fingerprint(seed, driver), 16)))
         for driver, uncertainty in assumptions.uncertainties.items()
     }
-    cases = []
+    cases: list[Case] = []
     for position in range(DRAWS):
         varied = assumptions
         for driver, rates in draws.items():

@@ -8,7 +8,7 @@ import numpy as np
 from joulecast.data.history import History
 from joulecast.data.series import Series
 from joulecast.data.weather import ranked_year, warmed, weather_year
-from joulecast.errors import Problem, UserError, listing
+from joulecast.errors import Problem, UserError
 from joulecast.scenarios.inheritance import Stated
 from joulecast.spec.scenarios import WeatherCase
 
@@ -37,8 +37,7 @@ def weather_paths(
         if years is not None:
             values = weather_year(known, years, path.start, path.end)
             if (lacking := (is_open & np.isnan(values)).any(axis=-1)).any():
-                where = listing(filter(None, np.array(known.entities)[lacking]))
-                what = f"'{known.derived_from or name}' has no complete record of that year{where and ' in '}{where}."
+                what = f"'{known.derived_from or name}' lacks part of that year{known.naming(lacking)}."
                 raise UserError(Problem(what, "Choose a year that the weather data cover.", stated.key))
             path = path.with_values(np.where(is_open, values, path.values))
         if case.warming:

@@ -99,7 +99,8 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
     frequency = spec.frequency_of(name)
     if frequency in (Frequency.DAILY, Frequency.WEEKLY):
         what = f"'{name}' is {frequency}, and a target must be monthly, quarterly or annual."
-        yield Problem(what, "Roll it up first, with the dataset's `sql` or in the file.", key)
+        rolled_up = f"{{total: {{formula: {name}, frequency: monthly, aggregate: sum}}}}"
+        yield Problem(what, f"Roll it up with `derived: {rolled_up}`, and make that the target.", key)
         return
     fix = "Add `aggregate: sum` (amounts), `mean` (rates and prices), `last` (stocks) or `max` (peaks)."
     if frequency is not Frequency.ANNUAL and not spec.variables[name].aggregate:

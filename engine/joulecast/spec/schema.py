@@ -4,13 +4,15 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from joulecast.spec.fields import Options
 from joulecast.spec.models import kind_class, kind_names
 from joulecast.spec.root import Spec
 
 
 def json_schema() -> dict[str, Any]:
     kinds = [kind_class(kind) for kind in kind_names()]
-    references, shared = models_json_schema([(shape, "validation") for shape in (Spec, *kinds)])
+    shapes: list[type[Options]] = [Spec, *kinds]
+    references, shared = models_json_schema([(shape, "validation") for shape in shapes])
     definitions = shared["$defs"]
     forms = [{"enum": list(kind_names())}, *(references[kind, "validation"] for kind in kinds)]
     definitions["AnyModel"] = {"anyOf": forms}

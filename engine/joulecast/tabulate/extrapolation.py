@@ -50,7 +50,7 @@ def extrapolation_table(forecaster: Forecaster, excursions: Excursions) -> Piece
             keys = {"target": forecaster.target, "scenario": scenario, "variable": name}
             yield (
                 "extrapolation",
-                long_table(keys, {"entity": history.entities}, columns, distance.any(axis=-1)),
+                long_table(keys, {"entity": history.entities}, columns, distance.max(axis=-1) > 0),
             )
 
 
@@ -58,8 +58,8 @@ def extrapolation_notices(forecaster: Forecaster, excursions: Excursions) -> Ite
     for scenario, by_driver in excursions.items():
         for name, found in by_driver.items():
             if found.far.any():
-                entities = listing(filter(None, np.array(forecaster.history.entities)[found.far]))
-                text = "The path goes far outside the range that the model was fitted on, so its effect is untested."
+                entities = listing(filter(None, forecaster.history.target.entities_where(found.far)))
+                text = "The path goes far outside the range that the model was fitted on."
                 yield Notice(
                     "range", text, name, entities, model=forecaster.label, scenario=scenario, warning=True
                 )

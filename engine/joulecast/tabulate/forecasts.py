@@ -1,6 +1,6 @@
 """The tables of the forecast."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -87,7 +87,7 @@ def _adjustments(
     scenario: str,
     values: Floats,
     keys: Mapping[str, str],
-    axes: Mapping[str, list[str] | tuple[str, ...]],
+    axes: Mapping[str, Collection[str]],
 ) -> Pieces:
     """Each adjustment's step on the way from the model's output to the forecast: factors first."""
     study, panel, horizon = plan.forecaster.study, plan.forecaster.panel, values.shape[-1]

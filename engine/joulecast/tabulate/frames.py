@@ -1,11 +1,10 @@
 """Arrays to long tables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from joulecast.data.series import Flags, Floats
 from joulecast.evaluation.intervals import BOUNDS
@@ -17,7 +16,7 @@ Pieces = Iterator[Piece]
 
 def long_table(
     keys: Mapping[str, object],
-    axes: Mapping[str, Sequence[Any] | NDArray[Any]],
+    axes: Mapping[str, Collection[Any]],
     values: Mapping[str, Any],
     keep: Flags | None = None,
 ) -> pd.DataFrame:

@@ -77,10 +77,11 @@ def _odd_signs(fitted: Regression, design: Floats, target: Floats, history: Hist
             and abs(together) > 0.5
             and slope * together * column.std() < -1e-6 * target.std()
         ):
+            sign = "negative" if slope < 0 else "positive"
             text = (
-                f"The coefficient of {name} is {'negative' if slope < 0 else 'positive'} ({slope:.3g}), although "
-                f"its correlation with {history.target.name} is {together:+.2f}. The drivers move too closely "
-                "together to be told apart, so a scenario that moves this one alone may go the wrong way."
+                f"The coefficient of {name} is {sign} ({slope:.3g}), although its correlation with "
+                f"{history.target.name} is {together:+.2f}. The drivers move too closely together to be "
+                "told apart, so a scenario that moves this one alone may go the wrong way."
             )
             notices.append(Notice("sign", text, name, warning=True))
     return tuple(notices)
