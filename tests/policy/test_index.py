@@ -1,10 +1,12 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from joulecast.data.entities import Names
 from joulecast.errors import UserError
 from joulecast.periods import Frequency, Period
 from joulecast.policy.index import Measure, index_values
@@ -31,6 +33,13 @@ def test_national_documents_reach_all_and_regional_ones_their_own(tmp_path):
         loaded(tmp_path, rows, **REGIONS), "2015-01", "2015-03", ("South", "North/homes", "East")
     )
     assert found == [[0, 1, 1], [0, 1, 2], [0, 1, 2]]
+
+
+def test_a_place_may_be_spelled_in_several_ways(tmp_path):
+    places = ["Shandong", "shandong", "山东省", "Lu", "Shandong/farms", "Henan"]
+    rows = [document(str(number), region=place) for number, place in enumerate(places)]
+    policies = replace(loaded(tmp_path, rows, entity="region"), aliases=Names({"lu": "Shandong"}))
+    assert in_force(policies, "2016", "2016", ("Shandong/homes", "Shandong/farms")) == [[4], [5]]
 
 
 def test_a_year_alone_counts_from_its_end(tmp_path):

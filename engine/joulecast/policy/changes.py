@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from joulecast.data.entities import match, nearest_entity
+from joulecast.data.entities import Names, nearest_entity
 from joulecast.data.series import KEY_SEPARATOR
 from joulecast.errors import Key, Problem, Problems, nearest
-from joulecast.policy.documents import Document
-from joulecast.policy.index import reach
+from joulecast.policy.documents import Document, is_national, scope_of
+from joulecast.policy.places import NO_ALIASES, reach
 from joulecast.policy.sentences import has_words
 from joulecast.spec.policies import Corpus, Draft, PolicyChanges
 
 
 def draft_document(name: str, draft: Draft, corpus: Corpus) -> Document:
-    everywhere = not draft.entities or any(match(corpus.applies_to_all, draft.entities))
+    everywhere = not draft.entities or is_national(draft.entities, corpus)
     return Document(
         name,
         draft.text or "",
@@ -23,7 +23,7 @@ def draft_document(name: str, draft: Draft, corpus: Corpus) -> Document:
         everywhere=everywhere,
         issuer=draft.issuer,
         level=draft.level,
-        scope=("national" if everywhere else "regional") if corpus.applies_to_all else "",
+        scope=scope_of(everywhere, corpus),
     )
 
 
@@ -33,6 +33,7 @@ def check_changes(
     corpus: Corpus,
     entities: Sequence[str] | None,
     key: Key,
+    aliases: Names = NO_ALIASES,
 ) -> None:
     """A change that would do nothing is an error: the scenario would pass for one that had been tried."""
     problems = Problems()
@@ -55,7 +56,7 @@ def check_changes(
         if entities is None or draft_document(name, draft, corpus).everywhere:
             continue
         for place, reached in zip(
-            draft.entities, reach([(each,) for each in draft.entities], entities), strict=True
+            draft.entities, reach([(each,) for each in draft.entities], entities, aliases), strict=True
         ):
             if not reached.any():
                 known = {part for entity in entities for part in entity.split(KEY_SEPARATOR) if part}

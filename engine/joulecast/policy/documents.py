@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from joulecast.data.entities import match
+from joulecast.data.entities import spelling_key
 from joulecast.errors import Key, Notice, Problem, Problems, UserError, listing, nearest
 from joulecast.periods import Frequency, Period
+from joulecast.policy.places import spelled_among
 from joulecast.policy.reading.dates import read_dates
 from joulecast.spec.policies import Corpus
 
@@ -41,6 +42,14 @@ def last_day(period: Period) -> int:
     return period.last(Frequency.DAILY)
 
 
+def is_national(places: Sequence[str], corpus: Corpus) -> bool:
+    return any(spelled_among((name,), place) for name in corpus.applies_to_all for place in places)
+
+
+def scope_of(everywhere: bool, corpus: Corpus) -> str:
+    return ("national" if everywhere else "regional") if corpus.applies_to_all else ""
+
+
 def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | None) -> list[Document]:
     """`records` holds text cells, indexed by their line in `file`."""
     cells = _cells(records, corpus, key)
@@ -51,12 +60,9 @@ def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | N
             dates[field] = read_dates(cells[field], list(records.index), getattr(corpus, field), file)
     problems.raise_any()
     places = [_places(cell) for cell in cells["entity"]]
-    names = sorted({name for each in places for name in each})
-    national = {name for name, found in zip(names, match(corpus.applies_to_all, names), strict=True) if found}
     documents = []
     for row, line in enumerate(records.index):
-        everywhere = not corpus.entity or not national.isdisjoint(places[row])
-        scope = ("national" if everywhere else "regional") if corpus.applies_to_all and places[row] else ""
+        everywhere = not corpus.entity or is_national(places[row], corpus)
         document = Document(
             text=cells["text"][row],
             title=cells["title"][row],
@@ -69,7 +75,7 @@ def to_documents(records: pd.DataFrame, corpus: Corpus, key: Key, file: Path | N
             id=cells["id"][row] or f"row {line}",
             entities=places[row],
             everywhere=everywhere,
-            scope=scope,
+            scope=scope_of(everywhere, corpus) if places[row] else "",
         )
         if len(document.text) > MOST_CHARACTERS:
             what = f"'{document.id}' is longer than the limit of {MOST_CHARACTERS:,} characters."
@@ -111,7 +117,7 @@ def without_duplicates(documents: Sequence[Document], key: Key) -> tuple[list[Do
     kept: dict[int, Document] = {}
     notices = []
     for position, document in sorted(enumerate(documents), key=lambda item: _seniority(item[1])):
-        place = () if document.everywhere else frozenset(document.entities)
+        place = () if document.everywhere else frozenset(map(spelling_key, document.entities))
         alike = kept_by_text.setdefault((_letters(document.text), place), [])
         if original := next((other for other in alike if _is_repeat(document, other)), None):
             text = f"'{document.id}' duplicates '{original.id}', and is counted once."

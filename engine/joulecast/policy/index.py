@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from joulecast.data.entities import match
-from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
+from joulecast.data.entities import Names
+from joulecast.data.series import Floats
 from joulecast.periods import Frequency, Ordinals, Period
 from joulecast.policy.documents import Document, last_day
+from joulecast.policy.places import NO_ALIASES, reach
 from joulecast.spec.policies import Corpus
 
 NEVER = 10**9
@@ -46,28 +47,22 @@ class Measure:
         )
 
 
-def reach(places: Sequence[tuple[str, ...] | None], entities: Sequence[str]) -> Flags:
-    """(document, entity). A document for North also reaches a crossed key such as North/residential."""
-    names = sorted({name for each in places for name in each or ()})
-    keys = [{entity, *entity.split(KEY_SEPARATOR)} for entity in entities]
-    parts = sorted(set().union(*keys) - {""})
-    part_of = dict(zip(names, match(parts, names), strict=True))
-    rows = {
-        each: [each is None or any(part_of[name] in own for name in each) for own in keys]
-        for each in set(places)
-    }
-    return np.array([rows[each] for each in places], dtype=bool).reshape(len(places), len(entities))
-
-
 def index_values(
-    measures: Sequence[Measure], corpus: Corpus, entities: Sequence[str], days: Ordinals, columns: int
+    measures: Sequence[Measure],
+    corpus: Corpus,
+    entities: Sequence[str],
+    days: Ordinals,
+    columns: int,
+    aliases: Names = NO_ALIASES,
 ) -> Floats:
     """(score, entity, day): what is in force on each of `days`, for the first `columns` scores."""
     totals = np.zeros((columns, len(entities), len(days)))
     counts = np.zeros(totals.shape[1:])
     # One document at a time, in a fixed order, so that a later one cannot even change the rounding.
     ordered = sorted(measures, key=lambda measure: (last_day(measure.date), measure.id))
-    for measure, reached in zip(ordered, reach([each.places for each in ordered], entities), strict=True):
+    for measure, reached in zip(
+        ordered, reach([each.places for each in ordered], entities, aliases), strict=True
+    ):
         start, end = in_force(measure, corpus)
         span = slice(*np.searchsorted(days, [start, end + 1]))
         weights = np.ones(len(days[span]))

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from joulecast.data.entities import match, nearest_entity
+from joulecast.data.entities import Names, nearest_entity
 from joulecast.errors import Key, Notice, Problem, Problems, listing, nearest
 from joulecast.policy.assessing import assess
 from joulecast.policy.changes import check_changes
 from joulecast.policy.documents import Document, last_day
-from joulecast.policy.index import Measure, reach
+from joulecast.policy.index import Measure
+from joulecast.policy.places import NO_ALIASES, reach, spelled_among
 from joulecast.policy.policies import Policies
 from joulecast.policy.reading.sources import read_documents
 from joulecast.policy.scheme import Scheme, read_scheme
@@ -32,7 +33,10 @@ class _Read:
 
 
 def check_policies(
-    corpora: Mapping[str, Corpus], entities: Sequence[str] | None = None, scenarios: Scenarios | None = None
+    corpora: Mapping[str, Corpus],
+    entities: Sequence[str] | None = None,
+    scenarios: Scenarios | None = None,
+    aliases: Names = NO_ALIASES,
 ) -> list[Notice]:
     """Reads local documents and schemes, and summarises nothing. Pages on the web are left for a run."""
     problems, notices = Problems(), []
@@ -43,18 +47,22 @@ def check_policies(
                 read_scheme(corpus.scheme or "energy", ("policies", name, "scheme"))
                 continue
             read = _read(name, corpus)
-            notices += read.notices + (coverage_notices(name, read.documents, entities) if entities else [])
+            notices += read.notices + (
+                coverage_notices(name, read.documents, entities, aliases) if entities else []
+            )
             for scenario, changes in (scenarios or {}).items():
                 if name in changes:
                     key = ("scenarios", scenario, "policies", name)
                     with problems.gather():
-                        check_changes(changes[name], read.documents, corpus, entities, key)
+                        check_changes(changes[name], read.documents, corpus, entities, key, aliases)
     problems.raise_any()
     return notices
 
 
 def load_policies(
-    corpora: Mapping[str, Corpus], progress: Callable[[int, int], None] | None = None
+    corpora: Mapping[str, Corpus],
+    progress: Callable[[int, int], None] | None = None,
+    aliases: Names = NO_ALIASES,
 ) -> Policies:
     problems, reads = Problems(), {}
     for name, corpus in corpora.items():
@@ -71,13 +79,16 @@ def load_policies(
         scored,
         tuple(notice for read in reads.values() for notice in read.notices),
         {name: _hash(read.documents) for name, read in reads.items()},
+        aliases,
     )
 
 
-def coverage_notices(name: str, documents: Sequence[Document], entities: Sequence[str]) -> list[Notice]:
+def coverage_notices(
+    name: str, documents: Sequence[Document], entities: Sequence[str], aliases: Names = NO_ALIASES
+) -> list[Notice]:
     """Names the places whose documents reach none of the target's entities."""
     counts = Counter(place for each in documents if not each.everywhere for place in each.entities)
-    reached = reach([(place,) for place in counts], entities)
+    reached = reach([(place,) for place in counts], entities, aliases)
     strangers = [place for place, found in zip(counts, reached, strict=True) if not found.any()]
     if not strangers:
         return []
@@ -122,8 +133,8 @@ def _read(name: str, corpus: Corpus) -> _Read:
         f"{why}: {listing((each.id for each in found), 20)}." for why, found in left_out.items() if found
     ]
     places = sorted({place for each in documents for place in each.entities})
-    for written, found in zip(corpus.applies_to_all, match(places, corpus.applies_to_all), strict=True):
-        if not found:
+    for written in corpus.applies_to_all:
+        if not any(spelled_among((written,), place) for place in places):
             texts.append(
                 f"No document is for '{written}', which `applies_to_all` lists. {nearest(written, places)}"
             )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from joulecast.data.entities import Names
 from joulecast.data.series import Series
 from joulecast.errors import Notice
 from joulecast.periods import Frequency
@@ -13,6 +14,7 @@ from joulecast.policy.assessing import assess
 from joulecast.policy.changes import check_changes, draft_document
 from joulecast.policy.documents import last_day
 from joulecast.policy.index import Measure, index_values, with_shuffled_dates
+from joulecast.policy.places import NO_ALIASES
 from joulecast.policy.scored import ScoredCorpus
 from joulecast.policy.tables import policy_tables
 from joulecast.spec.policies import PolicyChanges
@@ -24,6 +26,7 @@ class Policies:
     notices: tuple[Notice, ...] = ()
     hashes: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each corpus's documents, as read."""
+    aliases: Names = NO_ALIASES
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return policy_tables(self.corpora)
@@ -48,7 +51,7 @@ class Policies:
                 check_changes(changes[name], corpus.documents, corpus.options, None, ("policies", name))
                 measures = _changed(measures, changes[name], corpus)
             names = corpus.options.variable_names(name)
-            values = index_values(measures, corpus.options, entities, days, len(names))
+            values = index_values(measures, corpus.options, entities, days, len(names), self.aliases)
             for variable, rows in zip(names, values, strict=True):
                 parent = "" if variable == name else name
                 variables[variable] = Series(

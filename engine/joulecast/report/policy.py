@@ -8,7 +8,7 @@ import pandas as pd
 from joulecast.periods import Frequency, Period
 from joulecast.policy.tables import EVERYWHERE
 from joulecast.report.blocks import Block, Column, Custom, Heading, Layer, Lines, Section, Table, sentences
-from joulecast.report.words import Words, fixed, percent
+from joulecast.report.words import Words, catalogue, fixed, percent
 from joulecast.results.tables import Results
 
 MOST_LINES = 7
@@ -163,4 +163,10 @@ def _browser(tables: dict[str, pd.DataFrame], words: Words) -> dict[str, Any]:
         ],
         "documents": documents,
         "sentences": list(numbers),
+        "comma": words("comma"),
+        "messages": {
+            key.removeprefix("policy."): message[words.language]
+            for key, message in catalogue().items()
+            if key.startswith("policy.") and key.count(".") == 1
+        },
     }
