@@ -4,6 +4,20 @@ const BANDS = ["lo80", "hi80", "lo95", "hi95"];
 const COLOURS = 8;
 const DASHES = ["", "7 3", "2 3", "10 3 2 3", "4 4"];
 
+/** Scenarios with the same path share a line, so that none hides under another. */
+function withoutTwins(all) {
+  const paths = new Map();
+  for (const series of all) {
+    const path = series.points.map((point) => point.value).join();
+    paths.set(path, [...(paths.get(path) ?? []), series]);
+  }
+  return [...paths.values()].map((twins) => {
+    const names = twins.map((series) => series.name);
+    const name = paths.size === 1 && twins.length > 1 ? say("all_scenarios") : names.join(say("comma"));
+    return { ...(twins.find((series) => series.isFocus) ?? twins[0]), name, names };
+  });
+}
+
 function seriesOf(block, chosen) {
   const all = [];
   let colours = 0;
@@ -19,21 +33,23 @@ function seriesOf(block, chosen) {
       for (const band of BANDS) point[band] = frame.get(band, row);
       if (Number.isFinite(point.value)) byName.get(split ? frame.get(split, row) : layer.name)?.push(point);
     }
+    const own = [];
     for (const [name, points] of byName) {
       const place = look === "line" || look === "dots" ? colours++ : null;
       const isFocus = look === "line" && (names.length === 1 || name === focus);
       if (!points.length) continue;
-      all.push({
+      points.sort((a, b) => a.x - b.x);
+      own.push({
         name,
-        legend: split && layer.name ? layer.name : name,
         look,
         isFocus,
         waits: layer.hidden.includes(name) && !isFocus,
         colour: place === null ? `var(${look === "actual" ? "--ink" : "--faint"})` : `var(--c${place % COLOURS})`,
         dash: look === "line" && !isFocus ? DASHES[place % DASHES.length] : "",
-        points: points.sort((a, b) => a.x - b.x),
+        points,
       });
     }
+    all.push(...(split === "scenario" ? withoutTwins(own) : own));
   }
   return all;
 }
@@ -64,7 +80,7 @@ function plotLines(block, showing, width, height) {
   let [low, high] = extent([...points.map((point) => point.value), ...bounds]);
   const room = (high - low) * 0.05;
   [low, high] = [low >= 0 && (low < high / 3 || block.axis) ? 0 : low - room, high + room];
-  const ticks = roundTicks(low, high, height / 50);
+  const ticks = roundTicks(low, high, height / 32);
   const labels = tickLabels(ticks);
   const left = 12 + 7 * Math.max(...labels.map((label) => label.length + (/[万亿]/.test(label) ? 1 : 0)), 1);
   const bottom = height - (block.axis ? 40 : 24);
@@ -113,7 +129,7 @@ function plotLines(block, showing, width, height) {
     const isDense = series.points.length > width / 8;
     const style = { class: `line ${series.look}${series.isFocus ? " focus" : ""}${isDense ? " dense" : ""}`, style: `color:${series.colour}` };
     const d = pieces.filter((run) => run.length > 1).map((run) => `M${path(run, "value")}`).join("");
-    plot.append(svg("path", { ...style, d, "stroke-dasharray": isDense ? null : series.dash || null }));
+    plot.append(svg("path", { ...style, d, "stroke-dasharray": series.dash || null }));
     for (const [point] of pieces.filter((run) => run.length === 1)) {
       plot.append(svg("circle", { class: "dot", style: style.style, cx: x(point.x), cy: y(point.value), r: 3 }));
     }
@@ -132,7 +148,7 @@ function linesView(block, element) {
   const [legend, holder] = [element.querySelector(".legend"), element.querySelector(".plot")];
   const readout = el("div", { class: "readout", "aria-live": "polite" });
   const toggled = new Map();
-  const isShown = (series) => toggled.get(series.legend) ?? !series.waits;
+  const isShown = (series) => toggled.get(series.name) ?? !series.waits;
   let [all, chart, place, size] = [[], null, -1, []];
 
   function read(next) {
@@ -160,10 +176,10 @@ function linesView(block, element) {
   }
 
   function legendItems() {
-    const items = [...new Map(all.map((series) => [series.legend, series])).values()].map((series) => {
-      const button = el("button", { type: "button", "aria-pressed": String(isShown(series)) }, swatch(series), series.legend);
+    const items = all.map((series) => {
+      const button = el("button", { type: "button", "aria-pressed": String(isShown(series)) }, swatch(series), series.name);
       button.addEventListener("click", () => {
-        toggled.set(series.legend, !isShown(series));
+        toggled.set(series.name, !isShown(series));
         button.setAttribute("aria-pressed", isShown(series));
         plot();
       });
@@ -203,7 +219,9 @@ function linesView(block, element) {
     },
     csv() {
       const bands = BANDS.filter((band) => block.layers.some((layer) => layer.frame.columns[band]));
-      const rows = all.flatMap(({ name, points }) => points.map((point) => [name, point.period, point.value, ...bands.map((band) => point[band]), block.unit]));
+      const rows = all.flatMap(({ name, names = [name], points }) =>
+        names.flatMap((each) => points.map((point) => [each, point.period, point.value, ...bands.map((band) => point[band]), block.unit])),
+      );
       return [["series", block.axis ? "horizon" : "period", "value", ...bands, "unit"], ...rows];
     },
   };

@@ -35,7 +35,8 @@ function selection(block, chosen) {
   const standsIn = block.standIn !== null && !isBrief && !entities.includes(chosen.entity);
   const own = { ...chosen, entity: standsIn ? block.standIn : chosen.entity };
   const follows = (name) => parts.some((part) => part.split !== name && part.frame.columns[name]?.labels?.length);
-  return [own, SWITCHES.filter((name) => page.choices[name].length > 1 && follows(name)).map((name) => own[name])];
+  const label = (name) => (own[name] === chosen[name] ? own[name] : say("for_example", { name: own[name] }));
+  return [own, SWITCHES.filter((name) => page.choices[name].length > 1 && follows(name) && own[name]).map(label)];
 }
 
 /** Hides each heading, section and link to one that the switches have left with nothing under it. */
@@ -113,7 +114,7 @@ async function start() {
   addEventListener("resize", () => root.clientWidth !== width && !matchMedia("print").matches && draw());
   let folded = [];
   addEventListener("beforeprint", () => {
-    folded = [...document.querySelectorAll("details.file:not([open])")];
+    folded = [...document.querySelectorAll("details:not([open])")];
     for (const details of folded) details.open = true;
     draw(true);
   });

@@ -71,8 +71,7 @@ function tableView(block, element) {
   return {
     draw(chosen, printing) {
       selected = frame.select(chosen);
-      const isLong = selected.length > block.page || (selected.length > 12 && columns[0].look === "entity");
-      if (isLong && search?.hidden) makeSortable();
+      if (selected.length > block.page && search?.hidden) makeSortable();
       fill(printing && selected.length <= 300 ? selected.length : limit);
       return selected.length > 0;
     },

@@ -32,7 +32,9 @@ provenance: {en: Provenance, zh: 溯源}
 
 # Common words
 scenario: {en: Scenario, zh: 情景}
+all_scenarios: {en: "all scenarios", zh: "全部情景"}
 entity: {en: Entity, zh: 对象}
+for_example: {en: "{name}, for example", zh: "以 {name} 为例"}
 model: {en: Model, zh: 模型}
 driver: {en: Driver, zh: 驱动变量}
 variable: {en: Variable, zh: 变量}
@@ -78,8 +80,8 @@ chart.forecast: {en: "Actual and forecast {target}, by {noun}", zh: "{target} �
 masked_values: {en: "Masked: not fitted or scored", zh: 已屏蔽：不参与拟合和评分}
 bands.none: {en: This run has no ranges around its forecast., zh: 本次运行未给出预测区间。}
 bands.cover:
-  en: The ranges should hold 80 and 95 outcomes in 100. They come from the model's own past errors, and do not allow for a scenario's assumptions being wrong.
-  zh: 80% 和 95% 区间应分别涵盖 100 次结果中的 80 次和 95 次。区间依据模型的历史误差得出，不包含情景假设本身有误的风险。
+  en: "The ranges should hold 80 and 95 outcomes in 100. They come from the model's past misses, made on what was known at the time, so they allow for ordinary surprises in weather and drivers but not for a break with the past."
+  zh: "80% 和 95% 区间应分别涵盖 100 次结果中的 80 次和 95 次。区间依据模型仅用当时已知信息作预测的历史误差得出，包含天气和驱动变量的一般性意外，但不包含前所未有的结构变化。"
 bands.all: {en: "Errors were measured over the whole horizon of {horizon}.", zh: "全部 {horizon}的预测期均经过回测。"}
 bands.part:
   en: "Errors were measured for the first {tested} of the {horizon}; further out, the ranges are extrapolated."
@@ -89,7 +91,8 @@ fact.range: {en: "80% range in {period}", zh: "{period} 的 80% 区间"}
 fact.wide: {en: "95% range: {range}", zh: "95% 区间：{range}"}
 fact.scenarios: {en: "Across scenarios in {period}", zh: "{period} 各情景的范围"}
 fact.from_to: {en: "From {low} to {high}", zh: "最低为 {low}，最高为 {high}"}
-fact.error: {en: Average miss in the backtest, zh: 回测平均误差}
+fact.error: {en: "Average miss in the backtest", zh: "回测平均误差"}
+fact.error_of: {en: "Average miss in the backtest, for {name}", zh: "{name} 的回测平均误差"}
 fact.error_pooled: {en: "Average miss in the backtest, per entity", zh: 各对象的回测平均误差}
 fact.error.as_known: {en: "Model {model}, up to {ahead} ahead, on what was known at the time", zh: "模型 {model}，最长提前 {ahead}，仅用当时已知的信息"}
 fact.error.actual: {en: "Model {model}, up to {ahead} ahead, told the actual drivers and weather", zh: "模型 {model}，最长提前 {ahead}，已知驱动变量和天气的实际值"}
@@ -101,19 +104,23 @@ in_brief:
 flags: {en: Read with care, zh: 请注意}
 flag.failed: {en: "The model {model} failed{where}{when}. {reason}", zh: "模型 {model} 运行失败{where}{when}。{reason}"}
 flag.failed.for: {en: " for {names}", zh: "，涉及 {names}"}
-flag.failed.at: {en: " with data to {origins}", zh: "，预测起点为 {origins}"}
+flag.failed.at: {en: " in the backtest at {origins}", zh: "（回测起点 {origins}）"}
 flag.more: {en: "The ledger has {n} more like this.", zh: "台账中另有 {n} 条同类记录。"}
 flag.ignored:
   en: "The model {model} does not respond to {names}, so what the scenarios assume there has no effect on this forecast."
   zh: "模型 {model} 不受 {names} 影响，因此各情景对其所作的假设不会改变本预测。"
-flag.outside: {en: "Outside the range that the model was fitted on: {drivers}.", zh: "超出模型拟合时的取值范围：{drivers}。"}
-flag.far:
-  en: "Far outside the range that the model was fitted on, where its response is untested: {drivers}."
-  zh: "远超模型拟合时的取值范围，模型在此处的响应未经检验：{drivers}。"
-flag.driver:
-  en: "{name} from {period} (reaches {extreme}; fitted on {fitted_low} to {fitted_high})"
-  zh: "{name} 自 {period} 起（达到 {extreme}，拟合范围为 {fitted_low} 至 {fitted_high}）"
-flag.driver_in: {en: "{name} from {period} (in {names})", zh: "{name} 自 {period} 起（{names}）"}
+flag.outside:
+  en: "Drivers leave the range that the model was fitted on, so their effect is extrapolated: {drivers}."
+  zh: "驱动变量超出了模型拟合时的取值范围，其影响属于外推：{drivers}。"
+flag.outside_entities:
+  en: "In some entities, drivers leave the range that the model was fitted on, so their effect is extrapolated: {drivers}."
+  zh: "部分对象的驱动变量超出了模型拟合时的取值范围，其影响属于外推：{drivers}。"
+flag.driver: {en: "{name} from {period}, reaching {extreme} against a range of {low} to {high}", zh: "{name} 自 {period} 起超出，达到 {extreme}（拟合范围为 {low} 至 {high}）"}
+flag.driver_far:
+  en: "{name} from {period}, reaching {extreme}, far beyond its range of {low} to {high}"
+  zh: "{name} 自 {period} 起超出，达到 {extreme}（远超拟合范围 {low} 至 {high}）"
+flag.driver_count_far: {en: "{name} in {n} (by far in {far})", zh: "{name} 有 {n} 个（其中 {far} 个远超）"}
+flag.driver_count: {en: "{name} in {n}", zh: "{name} 有 {n} 个"}
 flag.short.failed: {en: "Failed: see the summary", zh: 运行失败，见摘要}
 flag.short.ignores: {en: "Ignores {names}", zh: "不受 {names} 影响"}
 flag.short.sign: {en: "Implausible sign on {names}", zh: "{names} 的系数符号不合常理"}
@@ -146,6 +153,7 @@ sweep_note: {en: "Over {n} combinations, {period} runs from {low} to {high}.", z
 table.scenario_list: {en: The scenarios, zh: 情景一览}
 table.growth: {en: Average yearly growth of each driver, zh: 各驱动变量的年均增长率}
 table.stated: {en: What each scenario states, zh: 各情景的设定}
+table.overrides: {en: "Where known values replace the assumptions", zh: "以已知数值代替假设的时期"}
 table.adjustments: {en: "Adjustments to {target}", zh: "对 {target} 的人工调整"}
 based_on: {en: Based on, zh: 基于}
 description: {en: Description, zh: 说明}
@@ -159,6 +167,9 @@ growth.publisher: {en: "{rate} publisher's", zh: "{rate}（发布方预测）"}
 projected_note: {en: "Projected: the scenario does not state this driver, so Joulecast carried on its past trend.", zh: 自动外推：情景未设定该变量，由 Joulecast 按其历史趋势延伸。}
 as_written: {en: As written, zh: 原始设定}
 stated_note: {en: A scenario takes everything else from the one that it is based on., zh: 未列出的假设沿用其所基于的情景。}
+overrides_note:
+  en: "These values are already known, so every scenario uses them whatever it assumes."
+  zh: "这些时期的数值已经公布，各情景均直接采用，不受假设影响。"
 assumed_path: {en: Assumed path, zh: 假设路径}
 more_drivers: {en: "The paths of {names} are in drivers.csv.", zh: "{names} 的路径见 drivers.csv。"}
 adjustment: {en: Adjustment, zh: 调整项}
@@ -168,7 +179,9 @@ adjustments_note: {en: "These are judgements added to the model's output, shown 
 
 # Reasons
 chart.growth_split: {en: "What changes the forecast from {first} to {last}", zh: "{first} 至 {last} 年变化的来源"}
-growth_split_note: {en: The trend is what the model forecasts with every input held where it was. The parts add up exactly., zh: 趋势指所有输入保持不变时模型给出的变化。各部分之和恰好等于总变化。}
+growth_split_note:
+  en: "The trend is the change that the model forecasts with every input held where it was."
+  zh: "趋势指所有输入保持不变时模型给出的变化。"
 chart.gap: {en: "Why {scenario} differs from {versus} in {period}", zh: "{period} 年 {scenario} 与 {versus} 的差异来源"}
 total_change: {en: Total change, zh: 总变化}
 total_gap: {en: Total gap, zh: 总差异}
@@ -198,11 +211,11 @@ decomposition_note: {en: "As the model {model} splits the history.", zh: "模型
 # Backtest
 backtest.none: {en: "This forecast was not backtested, so nothing here shows how accurate it is.", zh: 本预测未经回测，因此无法说明其准确程度。}
 backtest.one_origin:
-  en: "Each model was given the data to {first} and asked to forecast {ahead} ahead. Its forecasts were then compared with what happened."
-  zh: "各模型仅使用截至 {first} 的数据，向前预测 {ahead}，再与实际结果比较。"
+  en: "The test went back to {first} and forecast {ahead} ahead from the data up to then. The forecasts were then compared with what happened."
+  zh: "回测仅使用截至 {first} 的数据，向前预测 {ahead}，再与实际结果比较。"
 backtest.origins:
-  en: "Each model was taken back to {n} points in time, from {first} to {last}, and asked to forecast {ahead} ahead. Its forecasts were then compared with what happened."
-  zh: "各模型从 {first} 至 {last} 的 {n} 个起点出发，分别向前预测 {ahead}，再与实际结果比较。"
+  en: "The test went back to {n} points in time, from {first} to {last}, and forecast {ahead} ahead from each. The forecasts were then compared with what happened."
+  zh: "回测从 {first} 至 {last} 的 {n} 个起点出发，分别向前预测 {ahead}，再与实际结果比较。"
 backtest.same: {en: "Telling the models the actual drivers and weather changed nothing, so one test is shown.", zh: 向模型提供驱动变量和天气的实际值后结果不变，因此只列出一种回测。}
 mode.as_known: {en: As known at the time, zh: 仅用当时已知的信息}
 mode.as_known.short: {en: as known, zh: 当时已知}
@@ -215,9 +228,11 @@ mode.actual.note:
   en: The models were told how the drivers and the weather turned out. This tests the model alone, as if a scenario had come true; a real forecast does not have that help.
   zh: 模型获知了驱动变量和天气后来的实际值。这只检验模型本身，相当于情景完全应验；真实预测没有这种便利。
 verdict: {en: "The model {model} missed by {error} on average.", zh: "模型 {model} 的平均误差为 {error}。"}
-verdict.best: {en: "That is the best of the {n} models.", zh: "在 {n} 个模型中最小。"}
-verdict.beaten: {en: "The best was {model}, at {error}.", zh: "误差最小的是 {model}，为 {error}。"}
-verdict.coverage: {en: "Of the outcomes, {share} fell inside the headline's 80% range.", zh: "有 {share} 的实际值落在主模型的 80% 区间内。"}
+verdict.panel: {en: "The model {model} missed by {error} on average for a single entity.", zh: "模型 {model} 对单个对象的平均误差为 {error}。"}
+verdict.total: {en: "For {name}, where misses partly cancel, it missed by {error}.", zh: "合计（{name}）的误差因相互抵消，为 {error}。"}
+verdict.best: {en: "No other model did better.", zh: "其他模型均未优于它。"}
+verdict.beaten: {en: "The most accurate model was {model}, at {error}.", zh: "误差最小的模型是 {model}，为 {error}。"}
+verdict.coverage: {en: "Its 80% range held {share} of the outcomes.", zh: "有 {share} 的实际值落在其 80% 区间内。"}
 table.scores: {en: "Errors, {mode}", zh: "误差（{mode}）"}
 bias: {en: Bias, zh: 偏差}
 inside: {en: "Inside {level}% range", zh: "落入 {level}% 区间"}
@@ -254,15 +269,20 @@ entity_errors_note: {en: "Worst first, for the model {model}.", zh: "按模型 {
 method.steps:
   en: For each scenario, the models forecast from its drivers and weather. The parts are then made to add up, any adjustments are applied, and the ranges are worked out from past errors.
   zh: 对每个情景，先由模型根据驱动变量和天气作出预测，再使各部分与合计一致，然后加入人工调整，最后依据历史误差给出区间。
+method.normal: {en: "Normal weather is the average of the latest {years}.", zh: "正常天气取最近 {years}的平均值。"}
+method.normal_trend:
+  en: "Normal weather is the average of the latest {years}, with the warming trend carried forward."
+  zh: "正常天气取最近 {years}的平均值，并延续变暖趋势。"
 chosen.spec: {en: "The headline forecast comes from {model}, which the spec names.", zh: "主预测来自配置文件指定的模型 {model}。"}
 chosen.only: {en: "The forecast comes from one model, {model}.", zh: "预测来自唯一的模型 {model}。"}
 chosen.first: {en: "The headline forecast comes from {model}, the first listed: there was no backtest to choose by.", zh: "由于没有回测可供比较，主预测取自排在首位的模型 {model}。"}
 chosen.score:
-  en: "The headline forecast comes from {model}, which had the best backtest ({score}) among the models that respond to the scenarios. Choosing by the backtest makes its score there a little flattering."
-  zh: "主预测来自 {model}：在能响应情景的模型中，它的回测结果最好（{score}）。由于是依据回测选出的，其回测成绩会略偏乐观。"
+  en: "The headline forecast comes from {model}, which had the lowest backtest {score} among the models that respond to the scenarios. Choosing by the backtest makes its score there a little flattering."
+  zh: "主预测来自 {model}：在能响应情景的模型中，它的回测 {score} 最低。由于是依据回测选出的，其回测成绩会略偏乐观。"
 table.model_list: {en: The models, zh: 模型一览}
 what_it_is: {en: What it is, zh: 简介}
 inputs: {en: Inputs, zh: 输入}
+settings: {en: "Settings that set it apart", zh: "特有设置"}
 own_past: {en: its own past, zh: 自身历史}
 kind.auto: {en: "A weighted blend of models that share one response to weather, calendar and drivers.", zh: 多个模型的加权组合，各成员对天气、日历和驱动变量的响应相同。}
 kind.structural: {en: "A level, a damped trend and a drifting season, tracked by Kalman filters.", zh: 用卡尔曼滤波跟踪水平、衰减趋势和缓慢变化的季节性。}
@@ -286,7 +306,7 @@ kind.grey: {en: "The grey model GM(1,1).", zh: "灰色模型 GM(1,1)。"}
 kind.ensemble: {en: A weighted blend of other models., zh: 其他模型的加权组合。}
 kind.product: {en: The product of other targets' forecasts., zh: 其他目标预测值的乘积。}
 kind.by_class: {en: A model of its own for each customer class., zh: 每类用户各用一个模型。}
-members: {en: "The model {model} chose this blend: {shares}.", zh: "模型 {model} 选定的组合为：{shares}。"}
+members: {en: "The model {model} chose this blend for the near term: {shares}.", zh: "模型 {model} 为近期预测选定的组合是：{shares}。"}
 members.folds: {en: "The weights reflect {n} trial forecasts inside the training data.", zh: "权重依据训练数据内部的 {n} 次试预测确定。"}
 members.no_folds: {en: "The history was too short for trial forecasts, so these are the default weights.", zh: 历史太短，无法试预测，因此采用默认权重。}
 table.members: {en: "What {model} is made of", zh: "{model} 的构成"}
@@ -366,6 +386,13 @@ topic.input: {en: Input, zh: 输入}
 topic.reading: {en: Reading, zh: 数据读取}
 topic.policy: {en: Policy, zh: 政策}
 topic.calendar: {en: Calendar, zh: 日历}
+topic.explanation: {en: "Explanation", zh: "模型说明"}
+topic.join: {en: "Join", zh: "对象匹配"}
+topic.intervals: {en: "Ranges", zh: "区间"}
+topic.early_end: {en: "Early end", zh: "提前结束"}
+topic.backtest: {en: "Backtest", zh: "回测"}
+topic.projection: {en: "Projection", zh: "自动外推"}
+topic.range: {en: "Range", zh: "超出范围"}
 
 # Provenance
 table.provenance: {en: How to make this report again, zh: 复现本报告所需的信息}

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from joulecast.report.ledger import ledger_rows
 from joulecast.report.scope import Subject
 
 _MOST_OF_A_TOPIC = 3
-_WORDED_HERE = ("failure", "extrapolation", "ignored")
+_WORDED_HERE = ("failure", "range")
 
 
 class Flag(NamedTuple):
@@ -46,7 +47,7 @@ def outside_names(subject: Subject, rows: pd.DataFrame) -> list[str]:
     return [
         words.listing(
             words("flag.short.far", name=name) if far else name
-            for name, far in (names.get((scenario, ""), {}) | names.get((scenario, entity), {})).items()
+            for name, far in names.get((scenario, entity), {}).items()
         )
         for scenario, entity in zip(rows["scenario"], rows["entity"], strict=True)
     ]
@@ -88,8 +89,9 @@ def _ignored(subject: Subject) -> Iterator[Flag]:
 
 
 def _warnings(subject: Subject) -> Iterator[Flag]:
-    """An entity has its own, and the total has the first few of each topic."""
-    ledger, scope = subject.scope.rows("ledger", everyone=True), subject.scope
+    """An entity has its own, and the opening view has the first few of each topic."""
+    scope, words, shown = subject.scope, subject.words, set(subject.entities)
+    ledger = ledger_rows(scope)
     if ledger.empty:
         return
     own = ledger[
@@ -99,17 +101,20 @@ def _warnings(subject: Subject) -> Iterator[Flag]:
         & ~ledger["variable"].isin(set(scope.record.targets) - {subject.name})
     ].drop_duplicates(["text", "entity", "scenario"])
     for _, rows in own.groupby("topic", sort=False):
-        listed = 0
+        general = []
         for row in rows.itertuples():
-            if row.entity:
-                yield Flag(row.text, row.scenario or None, row.entity)
-            if not row.entity or (subject.home in subject.aggregates and row.entity != subject.home):
-                listed += 1
-                text = subject.words("labelled", label=row.entity, text=row.text) if row.entity else row.text
-                if listed <= _MOST_OF_A_TOPIC:
-                    yield Flag(text, row.scenario or None, subject.home if row.entity else None)
-        if listed > _MOST_OF_A_TOPIC:
-            yield Flag(subject.words("flag.more", n=listed - _MOST_OF_A_TOPIC), entity=subject.home)
+            scenario = row.scenario if row.scenario in scope.scenarios else None
+            about = [name for name in (row.entity, row.variable, row.period) if name not in row.text]
+            text = words("labelled", label=words.listing(about), text=row.text) if about else row.text
+            if not row.entity or row.entity not in shown:
+                general.append(Flag(text, scenario))
+                continue
+            yield Flag(text, scenario, row.entity)
+            if subject.home in subject.aggregates and row.entity != subject.home:
+                general.append(Flag(text, scenario, subject.home))
+        yield from general[:_MOST_OF_A_TOPIC]
+        if rest := general[_MOST_OF_A_TOPIC:]:
+            yield Flag(words("flag.more", n=f"{len(rest):,}"), entity=rest[0].entity)
 
 
 def _extrapolations(subject: Subject) -> Iterator[Flag]:
@@ -117,24 +122,21 @@ def _extrapolations(subject: Subject) -> Iterator[Flag]:
     if outside.empty:
         return
     detailed = set(subject.scope.detailed)
-    parts: dict[tuple[bool, str, str | None], list[str]] = {}
-    for row in outside.itertuples():
-        amounts = (
-            {name: words.amount(getattr(row, name)) for name in ("extreme", "fitted_low", "fitted_high")}
-            if row.entity in detailed or not row.entity
-            else {}
-        )
-        text = (
-            words("flag.driver", name=row.variable, period=row.period, **amounts) if amounts else row.variable
-        )
-        parts.setdefault((row.far, row.scenario, row.entity or None), []).append(text)
-    for (far, scenario, name), rows in outside[outside["entity"] != ""].groupby(
-        ["far", "scenario", "variable"], sort=False
-    ):
-        named = words.listing(rows["entity"], 3)
-        text = words("flag.driver_in", name=name, period=min(rows["period"]), names=named)
-        for total in (each for each in subject.aggregates if each in detailed):
-            parts.setdefault((far, scenario, total), []).append(text)
-    for (far, scenario, entity), texts in sorted(parts.items(), key=lambda part: not part[0][0]):
-        text = words("flag.far" if far else "flag.outside", drivers=words("semicolon").join(texts))
-        yield Flag(text, scenario, entity)
+    parts: dict[tuple[str, str], list[str]] = {}
+    for row in outside.sort_values("far", ascending=False, kind="stable").itertuples():
+        text = row.variable
+        if row.entity in detailed:
+            extreme, low, high = map(words.amount, (row.extreme, row.fitted_low, row.fitted_high))
+            key = "flag.driver_far" if row.far else "flag.driver"
+            text = words(key, name=row.variable, period=row.period, extreme=extreme, low=low, high=high)
+        parts.setdefault((row.scenario, row.entity), []).append(text)
+    counts = outside.groupby(["scenario", "variable"], sort=False)["far"].agg(["size", "sum"])
+    for (scenario, name), count, far in counts.itertuples(name=None) if subject.aggregates else ():
+        key = "flag.driver_count_far" if far else "flag.driver_count"
+        text = words(key, name=name, n=f"{count:,}", far=f"{far:,}")
+        parts.setdefault((scenario, ""), []).append(text)
+    for (scenario, entity), texts in parts.items():
+        is_total = subject.is_panel and not entity
+        key = "flag.outside_entities" if is_total else "flag.outside"
+        text = words(key, drivers=words("semicolon").join(texts))
+        yield from (Flag(text, scenario, each) for each in (subject.aggregates if is_total else [entity]))

@@ -11,6 +11,7 @@ from joulecast.report.packing import Packer
 
 Plain = dict[str, Any]
 BANDS = ["lo80", "hi80", "lo95", "hi95"]
+_ROWS_WITHOUT_SCRIPT = 100
 
 
 class Layout:
@@ -85,8 +86,15 @@ class Layout:
         ]
         frame = self.packer.frame(pd.concat([cells, keys], axis=1))
         own = self._script(table, "table", frame=frame, page=table.page, columns=columns)
-        rows = showing.head(table.page).to_numpy().tolist()
-        return own | {"look": table.look, "columns": columns, "rows": rows, "total": len(showing)}
+        rows = showing.head(max(table.page, _ROWS_WITHOUT_SCRIPT)).to_numpy().tolist()
+        is_narrow = len(columns) <= 3 and all(each["look"] not in ("prose", "code") for each in columns)
+        return own | {
+            "look": table.look,
+            "narrow": is_narrow,
+            "columns": columns,
+            "rows": rows,
+            "total": len(showing),
+        }
 
     def _showing(self, keys: pd.DataFrame, stand_in: str | None) -> np.ndarray:
         showing = np.ones(len(keys), dtype=bool)

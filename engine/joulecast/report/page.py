@@ -25,7 +25,19 @@ from joulecast.spec.report import Report
 
 LIVE_FILE = "report.live.js"
 _SCRIPTS = ("common.js", "axes.js", "tables.js", "lines.js", "bars.js", "page.js")
-_SCRIPT_WORDS = ("scenario", "entity", "search", "showing", "no_match", "band", "range", "chart_keys")
+_SCRIPT_WORDS = (
+    "scenario",
+    "entity",
+    "search",
+    "showing",
+    "no_match",
+    "band",
+    "range",
+    "chart_keys",
+    "all_scenarios",
+    "comma",
+    "for_example",
+)
 
 
 def render_report(results: Results, options: Report, version: str = "") -> str:

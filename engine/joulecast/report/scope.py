@@ -40,7 +40,7 @@ class Scope:
         return len(self.detailed) < len(self.entities)
 
     def rows(self, name: str, everyone: bool = False, **equal: str) -> pd.DataFrame:
-        """A table with its totals, for the detailed entities or for `everyone` shown. It may have no columns."""
+        """A table with its totals, for the detailed entities or `everyone`. It may have no columns."""
         parts = []
         for rows in (self.results[each] for each in (name, IMPLICIT_TOTAL + name) if each in self.results):
             if "entity" in rows and (self.only or (not everyone and self.has_brief)):
@@ -82,11 +82,6 @@ class Subject:
             self._rows[key] = self.scope.rows(name, everyone, **equal)
         return self._rows[key]
 
-    @property
-    def page(self) -> int:
-        """Rows for a table of entities: all of them, unless they are very many."""
-        return 60 if len(self.entities) <= 60 else 20
-
     def recent(self, rows: pd.DataFrame, years: int) -> pd.DataFrame:
         return rows if self.is_annual else last_periods(rows, years * self.record.frequency.per_year)
 
@@ -110,7 +105,7 @@ class Subject:
 
     @cached_property
     def ends(self) -> pd.DataFrame:
-        """The headline's `finals` for everyone, with `first`, `first_value` and `rate` where growth is known."""
+        """The headline's `finals` for everyone, with `first`, `first_value` and `rate` if known."""
         finals = self.finals(headline=True, everyone=True)
         finals = finals[finals["value"].notna()]
         rates = self.rows("growth_rates", headline=True, everyone=True)
@@ -156,7 +151,7 @@ class Subject:
         return int(numbers / len(record.targets) / len(self.record.entities))
 
     def rankings(self, most: int) -> list[list[str]]:
-        """Reasons to look closely: the largest, the failed, the hardest to forecast and the fastest moving."""
+        """The largest, the totals, the failed, the fastest moving and the hardest to forecast."""
         shown = set(self.entities)
         failed = [name for each in self.scope.record.failures for name in each.entities if name in shown]
         moving = self.ends.assign(speed=self.ends["rate"].abs()).nlargest(most, "speed")

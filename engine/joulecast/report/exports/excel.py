@@ -66,9 +66,7 @@ class _Book:
 
     def text(self, sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
         """Never a formula or a link."""
-        if text.startswith("<r>"):  # XlsxWriter would copy this into the file as XML
-            sheet.write_rich_string(row, column, text[:1], self.style(), text[1:])
-        elif text:
+        if text:
             sheet.write_string(row, column, text, style)
 
     def fill(self, sheet: Any, table: pd.DataFrame) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from joulecast.report.blocks import Block, Column, Layer, Lines, Section, Table, sentences
+from joulecast.report.ledger import across_scenarios, ledger_rows
 from joulecast.report.scope import Scope, Subject, shared
 from joulecast.report.words import percent, percents
 
@@ -16,7 +17,7 @@ _UNSTATED = ("projected", "publisher")
 
 def section(scope: Scope) -> Section:
     adjustments = [block for subject in scope.subjects for block in _adjustments(subject)]
-    blocks = [*_scenarios(scope), *_growth(scope), *_paths(scope), *adjustments] if scope.subjects else []
+    blocks = [*_scenarios(scope), *_growth(scope), *_overrides(scope), *_paths(scope), *adjustments]
     return Section("assumptions", scope.words("assumptions"), blocks)
 
 
@@ -59,8 +60,11 @@ def _growth(scope: Scope) -> Iterator[Block]:
         ]
         note = words("projected_note") if (rated["assumption"] == "projected").any() else ""
         yield Table(columns, title=words("table.growth"), note=note)
-    stated = rows[~rows["assumption"].isin(_UNSTATED) & rows["stated_in"].isin(["", *scope.scenarios])]
-    stated = stated[(stated["stated_in"] == stated["scenario"]) | (stated["stated_in"] == "")]
+    is_root = rows["scenario"].map({name: not each.extends for name, each in scope.record.scenarios.items()})
+    is_own = (rows["stated_in"] == rows["scenario"]) | ((rows["stated_in"] == "") & is_root)
+    stated = rows[is_own & ~rows["assumption"].isin(_UNSTATED)]
+    if (stated["stated_in"] == "").all():
+        return
     columns = [
         Column(words("scenario"), stated["scenario"]),
         Column(words("variable"), stated["variable"]),
@@ -69,7 +73,15 @@ def _growth(scope: Scope) -> Iterator[Block]:
         Column(words("growth_a_year"), percents(stated["growth"], 2, signed=True), "number"),
         Column(words("prices"), stated["prices"]),
     ]
-    yield Table(columns, title=words("table.stated"), note=words("stated_note"))
+    yield Table(columns, title=words("table.stated"), note="" if is_root.all() else words("stated_note"))
+
+
+def _overrides(scope: Scope) -> Iterator[Block]:
+    words, rows = scope.words, ledger_rows(scope)
+    if len(rows):
+        rows = across_scenarios(scope, rows[rows["topic"] == "override"])
+        columns = [Column(words(name), rows[name]) for name in ("variable", "period", "scenario")]
+        yield Table(columns, title=words("table.overrides"), note=words("overrides_note"))
 
 
 def _drivers(spec: Any) -> Iterator[str]:

@@ -63,15 +63,15 @@ def _scores(subject: Subject, mode: str) -> Iterator[Block]:
     )
     for own in overall[overall["model"] == subject.headline].head(1).itertuples():
         yield sentences([words.join(*_verdict(subject, own, overall))] if math.isfinite(own.mape) else [])
-    like = overall["rmse"].min()
+    like = overall["rmse"].min() / 10
     columns = [
         Column(words("model"), overall["model"].map(subject.model_label)),
         Column("MAPE", percents(overall["mape"], 2), "number"),
-        Column(subject.with_unit("RMSE"), words.numbers(overall["rmse"], like * 0.1), "number"),
+        Column(subject.with_unit("RMSE"), words.numbers(overall["rmse"], like), "number"),
         Column("MASE", fixed(overall["mase"]), "number"),
         Column(
             subject.with_unit(words("bias")),
-            words.numbers(overall["bias"], like * 0.1, signed=True),
+            words.numbers(overall["bias"], like, signed=True),
             "number",
         ),
         *(
@@ -87,16 +87,19 @@ def _scores(subject: Subject, mode: str) -> Iterator[Block]:
 
 def _verdict(subject: Subject, own: Any, ranked: pd.DataFrame) -> Iterator[str]:
     words, best = subject.words, next(ranked.itertuples())
-    yield words("verdict", model=own.model, error=percent(own.mape, 2))
-    if len(ranked) > 1:
-        is_best = own.mape <= best.mape
-        yield (
-            words("verdict.best", n=len(ranked))
-            if is_best
-            else words("verdict.beaten", model=best.model, error=percent(best.mape, 2))
-        )
+    yield words(
+        "verdict.panel" if subject.is_panel else "verdict", model=own.model, error=percent(own.mape, 2)
+    )
     if math.isfinite(own.coverage80):
         yield words("verdict.coverage", share=percent(own.coverage80, 0))
+    scores = subject.scores(own.mode)
+    totals = scores[scores["entity"].isin(subject.aggregates[:1]) & (scores["model"] == own.model)]
+    for total in totals[totals["mape"] < own.mape].itertuples():
+        yield words("verdict.total", name=total.entity, error=percent(total.mape, 2))
+    if own.mape > best.mape:
+        yield words("verdict.beaten", model=best.model, error=percent(best.mape, 2))
+    elif len(ranked) > 1:
+        yield words("verdict.best")
 
 
 def model_layers(subject: Subject, rows: pd.DataFrame) -> list[Layer]:
@@ -211,4 +214,4 @@ def _by_entity(subject: Subject, mode: str, is_folded: bool) -> Iterator[Block]:
     columns.append(Column(words("note"), own["note"].fillna(""), "prose"))
     title = words("table.entity_errors", mode=words(f"mode.{mode}.short"))
     note = words("entity_errors_note", model=subject.headline)
-    yield Table(columns, look="folded" if is_folded else "table", title=title, note=note, page=subject.page)
+    yield Table(columns, look="folded" if is_folded else "table", title=title, note=note, page=12)

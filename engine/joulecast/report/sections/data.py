@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from joulecast.report.blocks import Bars, Block, Column, Section, Table
+from joulecast.report.ledger import across_scenarios, ledger_rows
 from joulecast.report.scope import Scope, Subject, shared
 
 _STATUSES = ("observed", "joint", "masked", "missing", "unpublished")
@@ -38,7 +39,7 @@ def _lag(scope: Scope, lag: str) -> str:
 
 def _availability(subject: Subject) -> Iterator[Block]:
     words, rows = subject.words, subject.rows("availability")
-    if rows.empty or (rows["status"].nunique() == 1 and rows["variable"].nunique() == 1):
+    if rows.empty or len(rows.drop_duplicates(["first", "last"])) <= 2:  # all is known up to the origin
         return
     spans = [
         first if first == last else words("range", low=first, high=last)
@@ -57,9 +58,10 @@ def _availability(subject: Subject) -> Iterator[Block]:
 
 
 def _ledger(scope: Scope) -> Iterator[Block]:
-    words, ledger = scope.words, scope.rows("ledger", everyone=True)
+    words, ledger = scope.words, ledger_rows(scope)
     if ledger.empty:
         return
+    ledger = across_scenarios(scope, ledger)
     counts = ledger["topic"].value_counts()
     # Rare topics come first: one failure matters more than the hundredth outlier.
     rarity = ledger["topic"].map(pd.Series(range(len(counts), 0, -1), counts.index))
@@ -76,12 +78,12 @@ def _ledger(scope: Scope) -> Iterator[Block]:
     columns = [
         Column(words("topic"), marked),
         Column(words("about"), about),
-        Column(words("entity"), rows["entity"], "entity"),
+        Column(words("entity"), rows["entity"]),
         Column(words("period"), rows["period"]),
         Column(words("what_happened"), rows["text"], "prose"),
     ]
     tally = words.listing((f"{topics[topic]} {count:,}" for topic, count in counts.items()), len(counts))
     cut = words("ledger_cut", n=f"{_MOST_IN_LEDGER:,}") if len(ledger) > len(rows) else ""
     yield Table(
-        columns, title=words("table.ledger"), note=words.join(words("ledger_note", tally=tally), cut), page=25
+        columns, title=words("table.ledger"), note=words.join(words("ledger_note", tally=tally), cut), page=15
     )

@@ -1,6 +1,7 @@
 """The models: what each is, what it learnt, and how it fits its own training data."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from joulecast.report.flags import model_flags
 from joulecast.report.scope import Scope, Subject, by_target, latest, shared, sizes
 from joulecast.report.sections.backtest import model_layers
 from joulecast.report.words import cells, fixed, percent, percents, probabilities
+from joulecast.spec.weather import Weather
 
 _YEARS_FITTED = 5
 _MOST_ROWS = 20_000
@@ -18,8 +20,12 @@ _SHOWN_ELSEWHERE = {
 
 
 def section(scope: Scope) -> Section:
-    steps = [sentences([scope.words("method.steps")])] if scope.subjects else []
-    return Section("method", scope.words("method"), [*steps, *by_target(scope, _blocks)])
+    words = scope.words
+    stated = Weather.model_validate(scope.record.spec.get("weather") or {})
+    key = "method.normal_trend" if stated.normal.trend else "method.normal"
+    weather = words(key, years=words.count(stated.normal.years, "year")) if stated.variables else ""
+    steps = sentences([words.join(words("method.steps"), weather)])
+    return Section("method", words("method"), [steps, *by_target(scope, _blocks)])
 
 
 def _blocks(subject: Subject) -> Iterator[Block]:
@@ -33,7 +39,7 @@ def _blocks(subject: Subject) -> Iterator[Block]:
 def _models(subject: Subject) -> Iterator[Block]:
     words, record = subject.words, subject.record
     how = record.chosen_by if record.chosen_by in ("spec", "only", "first") else "score"
-    yield sentences([words(f"chosen.{how}", model=record.headline, score=record.chosen_by.replace("_", " "))])
+    yield sentences([words(f"chosen.{how}", model=record.headline, score=record.chosen_by.upper())])
     inputs = [
         words.listing((words("own_past") if name == subject.name else name for name in model.inputs), 12)
         for model in record.models.values()
@@ -44,9 +50,23 @@ def _models(subject: Subject) -> Iterator[Block]:
             words("what_it_is"), [words.term("kind", model.kind) for model in record.models.values()], "prose"
         ),
         Column(words("inputs"), inputs),
+        Column(words("settings"), [_settings(subject, name) for name in record.models]),
         Column(words("caution"), [model_flags(subject, name) for name in record.models]),
     ]
     yield Table(columns, title=words("table.model_list"))
+
+
+def _settings(subject: Subject, name: str) -> str:
+    """Its decomposition and training window, and whatever differs from another model of its kind."""
+    models: Any = subject.scope.record.spec.get("models") or {}
+    own = models.get(name, {})
+    alike = [other for other in models.values() if other.get("kind") == own.get("kind")]
+    stated = {key: value for key, value in own.items() if value is not None and key != "inputs"}
+    return "; ".join(
+        f"{key}: {value['method'] if key == 'decompose' else value}"
+        for key, value in stated.items()
+        if key in ("decompose", "train_from") or any(other.get(key) != value for other in alike)
+    )
 
 
 def _members(subject: Subject) -> Iterator[Block]:

@@ -132,7 +132,7 @@ def _entities(subject: Subject) -> Iterator[Block]:
         Column(words("outside_range"), outside_names(subject, ends)),
     ]
     title = subject.with_unit(words("table.entities"))
-    yield Table(columns, ends[["scenario"]], title=title, note=words("entities_note"), page=subject.page)
+    yield Table(columns, ends[["scenario"]], title=title, note=words("entities_note"), page=12)
 
 
 def _models(subject: Subject) -> Iterator[Block]:

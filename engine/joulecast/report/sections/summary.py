@@ -12,6 +12,7 @@ from joulecast.report.scope import Scope, Subject, by_target, last_periods
 from joulecast.report.words import percent
 
 _FEWEST_YEARS = 3
+_YEARS_BY_YEAR, _YEARS_BY_PERIOD = 30, 6  # of history in a chart
 _ROOM_IN_BRIEF = 650_000  # numbers for the charts of entities that are not shown in detail
 
 
@@ -27,10 +28,9 @@ def is_charted_by_year(subject: Subject) -> bool:
 def forecast_chart(subject: Subject, by_year: bool) -> Lines:
     history = subject.rows("annual_history" if by_year else "history")
     forecast = subject.rows("annual" if by_year else "forecast", headline=True)
-    if not by_year and not subject.is_annual:
-        history = last_periods(
-            history, max(2 * forecast["period"].nunique(), 5 * subject.record.frequency.per_year)
-        )
+    is_yearly = by_year or subject.is_annual
+    count = _YEARS_BY_YEAR if is_yearly else _YEARS_BY_PERIOD * subject.record.frequency.per_year
+    history = last_periods(history, count)
     return _chart(subject, history, forecast, by_year, subject.home)
 
 
@@ -107,7 +107,8 @@ def _facts(subject: Subject) -> Iterator[tuple[str | None, str, str, str, str]]:
             has_mape = math.isfinite(score.mape)
             if (is_pooled and subject.home in own) or not (has_mape or math.isfinite(score.rmse)):
                 continue
-            label = words("fact.error_pooled" if is_pooled else "fact.error")
+            key = "fact.error_pooled" if is_pooled else "fact.error_of" if score.entity else "fact.error"
+            label = words(key, name=score.entity)
             value = percent(score.mape) if has_mape else f"{words.amount(score.rmse, subject.unit)} (RMSE)"
             detail = words(f"fact.error.{mode}", ahead=ahead, model=subject.headline)
             yield None, subject.home if is_pooled else score.entity, label, value, detail
@@ -135,10 +136,12 @@ def _chart(
     subject: Subject, history: pd.DataFrame, forecast: pd.DataFrame, by_year: bool, stand_in: str | None
 ) -> Lines:
     words, scenarios = subject.words, subject.scope.scenarios
+    # Many years of seasons are legible for one scenario at a time, beside the yearly chart of them all.
+    is_second = not by_year and is_charted_by_year(subject)
     layers = [
         Layer(history, words("actual"), look="actual"),
         Layer(forecast, split="scenario", order=scenarios)
-        if len(scenarios) > 1
+        if len(scenarios) > 1 and not is_second
         else Layer(forecast, words("forecast")),
     ]
     if "masked" in history:
@@ -148,7 +151,7 @@ def _chart(
         layers,
         title=words("chart.forecast", target=subject.name, noun=noun),
         unit=subject.unit,
-        note=_band_note(subject) if forecast["lo80"].notna().any() else words("bands.none"),
+        note="" if is_second else _band_note(subject),
         joined=True,
         stand_in=stand_in,
     )
@@ -156,6 +159,8 @@ def _chart(
 
 def _band_note(subject: Subject) -> str:
     words, bands = subject.words, subject.rows("bands", headline=True)
+    if subject.ends["lo80"].isna().all():
+        return words("bands.none")
     tested = ""
     for band in bands.head(1).itertuples():
         key = (
