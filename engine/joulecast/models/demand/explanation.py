@@ -60,7 +60,7 @@ def _coefficients(cleaned: Cleaned) -> Iterator[pd.DataFrame]:
     response, effects = cleaned.response, cleaned.response.effects
 
     def rows(term: str, estimate: Floats, error: Floats | float, meaning: object) -> pd.DataFrame:
-        columns = {"term": term, "estimate": estimate, "standard_error": error, "meaning": meaning}
+        columns = {"term": term, "estimate": estimate, "std_error": error, "meaning": meaning}
         return pd.DataFrame({"entity": cleaned.history.entities, **columns})
 
     def error_of(term: Term) -> Floats:

@@ -10,7 +10,7 @@ from joulecast.data.projection import project
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
 from joulecast.data.weather import per_day
-from joulecast.errors import Notice, listing
+from joulecast.errors import Notice
 from joulecast.periods import Frequency, Period
 
 _STALE_YEARS = 2
@@ -76,10 +76,10 @@ def codings(history: History) -> tuple[dict[str, Coding], list[Notice]]:
             ("never varies", constant),
         ):
             if flags.any():
-                entities = [history.entities[row] for row in np.flatnonzero(flags)]
-                where = f" for {listing(entities)}" if any(entities) else ""
-                entity = entities[0] if len(entities) == 1 else ""
-                notices.append(Notice("input", f"'{name}' is left out{where}: it {reason}.", name, entity))
+                text = f"'{name}' is left out{series.naming(flags)}: it {reason}."
+                notices.append(
+                    Notice("input", text, name, series.entities[flags.argmax()] * int(flags.sum() == 1))
+                )
         if usable.any() and not constant.any():
             found[name] = Coding(_scale(series, values, usable), usable[:, None])
     return found, notices

@@ -14,10 +14,11 @@ Bounds = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
 _PRIOR_TOTAL = 0.6  # demand grows this much with all its drivers together, until the data say otherwise
 _PRIOR_SPREAD = 0.4
-_TREND_SPREAD = (0.02, 0.005)  # without drivers that could account for growth, and with them
+_TREND_SPREAD = (0.02, 0.003)  # without drivers that could account for growth, and with them
 _LARGEST_ELASTICITY = 3
-_HALF_LIFE_YEARS = 20
-_MOMENTUM_KEPT = 0.75
+_HALF_LIFE_YEARS = 10
+_LONGEST_SPAN = 2
+_MOMENTUM_KEPT = 0.65
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def fit_long_run(
     whole = trailing_mean(np.isfinite(levels) * 1.0, seasons) * (np.arange(levels.shape[-1]) >= seasons - 1)
     yearly[0, whole < 1] = np.nan
     ends = np.arange(levels.shape[-1] - 1, -1, -seasons)[::-1]
-    span = 2 if len(ends) >= 8 else 1
+    span = int(np.clip(len(ends) // 4, 1, _LONGEST_SPAN))
     growth = (yearly[..., ends] - lagged(yearly[..., ends], span)) / span
     typical = np.nan_to_num(observed_mean(growth[1:]))[..., None]
     rates = np.moveaxis(np.where(np.isfinite(growth[1:]), growth[1:], typical), 0, -1)
@@ -69,8 +70,9 @@ def fit_long_run(
     least = np.where(proportional, free.common_error[:-1] / 2, -np.inf)
     most = np.where(proportional, _LARGEST_ELASTICITY, np.inf)
     low, high = np.sort(sign * np.stack([least, most]), axis=0)
-    for position, bounds in stated.items():
-        low[position], high[position] = bounds
+    for at, (least_stated, most_stated) in stated.items():  # an open side keeps its default where it can
+        low[at] = least_stated if np.isfinite(least_stated) or low[at] > most_stated else low[at]
+        high[at] = most_stated if np.isfinite(most_stated) or high[at] < least_stated else high[at]
     unclaimed = max(_PRIOR_TOTAL - np.abs(immediate.common[proportional]).sum(), 0)
     prior = Prior(
         np.append(sign * proportional * unclaimed / max(proportional.sum(), 1), 0),

@@ -18,14 +18,15 @@ from joulecast.models.kinds.pooled import Pooled
 from joulecast.models.kinds.structural import Structural
 
 NEAR_YEARS, FAR_YEARS = 1, 4
+_YOUNG_YEARS = 3
 _LARGEST_PRETRAINED_PANEL = 2000
 
 # Each member's weight before the folds: (near, far) for annual data, and for faster data.
 _PRIORS = {
     "structural": ((1, 1), (6, 2)),
     "pooled": ((1, 1), (1, 1)),
-    "elasticity": ((1, 1), (2, 3)),
-    "chronos": ((0.5, 0.5), (4, 1)),
+    "elasticity": ((1.5, 2), (1, 3)),
+    "chronos": ((0.7, 0.5), (3, 1)),
 }
 
 
@@ -74,7 +75,9 @@ class Auto(Member):
             member.extrapolate(own, cleaned)
             for member, own in zip(learnt.members, learnt.learnt, strict=True)
         ]
-        return np.einsum("meh,mh->eh", np.array(forecasts), weights)
+        # In its first years a series has shown too little of its seasons for the members that learn them.
+        young = np.isfinite(cleaned.levels).sum(axis=-1, keepdims=True) < _YOUNG_YEARS * cleaned.seasons
+        return np.where(young, forecasts[0], np.einsum("meh,mh->eh", np.array(forecasts), weights))
 
     def tables(self, learnt: Combination) -> dict[str, pd.DataFrame]:
         columns = {

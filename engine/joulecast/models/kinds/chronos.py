@@ -22,7 +22,7 @@ class Chronos(Member):
 
     def extrapolate(self, learnt: None, cleaned: Cleaned) -> Floats:
         # Its forecast for a period varies with the length asked for, so the length is fixed.
-        context, reach = cleaned.levels[:, -_LONGEST_CONTEXT:], direct_horizon(cleaned.seasons)
+        context, reach = cleaned.smoothed.softened[:, -_LONGEST_CONTEXT:], direct_horizon(cleaned.seasons)
         return continued(remember((CHECKPOINT, context, reach), lambda: _medians(context, reach)), cleaned)
 
     def problems(self, history: History) -> list[Problem]:
@@ -37,7 +37,7 @@ def _medians(context: Floats, reach: int) -> Floats:
     rows = np.flatnonzero(np.isfinite(context).any(axis=-1))
     series = [context[row, np.isfinite(context[row]).argmax() :].astype(np.float32) for row in rows]
     quantiles, _ = _pipeline().predict_quantiles(
-        series, prediction_length=reach, quantile_levels=[0.5], batch_size=64
+        series, prediction_length=reach, quantile_levels=[0.5], batch_size=100, cross_learning=True
     )
     medians = np.full((len(context), reach), np.nan)
     medians[rows] = [each.numpy().ravel() for each in quantiles]
