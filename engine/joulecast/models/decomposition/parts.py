@@ -12,7 +12,7 @@ from joulecast.data.series import Flags, Floats
 from joulecast.models.base import CannotFit
 from joulecast.models.calendar import calendar_regressors, period_lengths
 from joulecast.models.decomposition import x13
-from joulecast.models.decomposition.holidays import holiday_effects
+from joulecast.models.effects import passing_effects
 
 FEWEST_YEARS = 3
 MOST_YEARS = 60  # X-13 holds 780 values, its forecasts included
@@ -104,7 +104,7 @@ def decomposed(history: History, method: str, horizon: int = 0) -> Parts:
         logged[row], trend[row, span] = split.logged, split.trend
         seasonal[row, span.start :] = split.seasonal[repeated] + log_lengths[span.start :] * split.logged
         holiday[row, span.start :] = own @ split.effects
-    kept = slice(trend.shape[1] + horizon)
+    kept = slice(len(target.periods) + horizon)
     return Parts(target.values, trend, logged, seasonal[:, kept], holiday[:, kept], failures)
 
 
@@ -113,8 +113,8 @@ def _usable_span(estimated: Floats, history: History) -> slice:
     seen = seen[seen > seen.max(initial=0) - MOST_YEARS * per_year]
     if len(seen) < FEWEST_YEARS * per_year:
         raise CannotFit(
-            f"Decomposition needs {FEWEST_YEARS * per_year} {history.frequency.noun}s with a value, and there "
-            f"are {len(seen)}. Supply more history or remove `decompose`."
+            f"Decomposition needs {FEWEST_YEARS * per_year} {history.frequency.noun}s with a value, and "
+            f"there are {len(seen)}. Supply more history or remove `decompose`."
         )
     return slice(seen[0], seen[-1] + 1)
 
@@ -152,7 +152,7 @@ def _split(
     logged = not (values <= 0).any()
     size = 1 if logged else observed_mean(np.abs(values)) or 1
     values = np.log(values) - log_lengths if logged else values
-    effects = size * holiday_effects(
+    effects = size * passing_effects(
         np.where(np.isfinite(observed), values / size, np.nan), regressors, per_year
     )
     usual = seasonally_interpolated(values - regressors @ effects, per_year)

@@ -11,11 +11,12 @@ from joulecast.data.gaps import carried_back, observed_mean, seasonally_interpol
 from joulecast.data.history import Futures, History
 from joulecast.data.projection import projected
 from joulecast.data.resample import at_frequency
+from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
 from joulecast.models.base import Explanation, Prediction
 from joulecast.models.networks.base import Ensemble, Lookback, NetworkModel, mean_of_seeds
 from joulecast.models.networks.layers import Inputs, Network, flagged
-from joulecast.models.networks.scaling import LEAST_SPREAD, Relative, bridged, spread
+from joulecast.models.networks.scaling import LEAST_SPREAD, bridged, relative_scale, spread
 from joulecast.models.networks.training import Examples
 from joulecast.spec.fields import Many
 
@@ -23,16 +24,16 @@ Scaling = Literal["growth", "log", "minmax"]
 
 
 @dataclass(frozen=True)
-class _Scale:
-    relative: Relative
+class _Channel:
+    relative: Scale
     lag: int
     """How many periods back a change is measured from, or 0 for levels."""
     centre: Floats
     unit: Floats
 
     @classmethod
-    def of(cls, series: Series, scaling: Scaling) -> "_Scale":
-        relative = Relative.of(series, logs=scaling != "minmax")
+    def of(cls, series: Series, scaling: Scaling) -> "_Channel":
+        relative = relative_scale(series, logs=scaling != "minmax")
         lag = series.frequency.per_year if scaling == "growth" else 0
         values = cls(relative, lag, np.zeros(1), np.ones(1)).apply(series.values)
         if scaling == "minmax":
@@ -42,7 +43,7 @@ class _Scale:
         return cls(relative, lag, centre, spread(values - centre, (0, 1)))
 
     def apply(self, values: Floats) -> Floats:
-        scaled = self.relative.apply(values)
+        scaled = self.relative.levels(values)
         if self.lag:
             scaled[..., self.lag :] -= scaled[..., : -self.lag].copy()
             scaled[..., : self.lag] = np.nan
@@ -55,8 +56,8 @@ class _Scale:
 
 @dataclass(frozen=True)
 class FittedGru:
-    target: _Scale
-    inputs: dict[str, _Scale]
+    target: _Channel
+    inputs: dict[str, _Channel]
     ensemble: Ensemble
     origin: int
     last_year: Floats
@@ -74,9 +75,9 @@ class Gru(NetworkModel):
 
     def fit(self, history: History) -> FittedGru:
         self.require_inputs(history)
-        target = _Scale.of(history.target, self.scaling)
+        target = _Channel.of(history.target, self.scaling)
         scales = {
-            name: _Scale.of(_aligned(series, history), self.scaling)
+            name: _Channel.of(_aligned(series, history), self.scaling)
             for name, series in history.inputs.items()
         }
         examples = self.training_examples(history, target, scales)
@@ -85,7 +86,7 @@ class Gru(NetworkModel):
             target, scales, self.trained(history, network, examples), history.origin, _last_year(history)
         )
 
-    def training_examples(self, history: History, target: _Scale, scales: dict[str, _Scale]) -> Examples:
+    def training_examples(self, history: History, target: _Channel, scales: dict[str, _Channel]) -> Examples:
         wanted = target.apply(history.target.values)
         rows = self.trainable(history) & np.isfinite(wanted)
         self.require_periods(history, rows)
@@ -93,8 +94,9 @@ class Gru(NetworkModel):
         channels = _channels(history, history.inputs, scales, first, history.origin)
         if self.sees_own_history(history):
             channels.append(_scaled(history.target, target, first - 1, history.origin - 1))
-        windows = sliding_window_view(np.stack(channels, axis=-1), max(self.lookback), axis=1)
-        inputs = self._inputs(windows[rows].swapaxes(1, 2))
+        inputs = self._inputs(
+            [sliding_window_view(each, max(self.lookback), axis=1)[rows] for each in channels]
+        )
         return self.examples(history, target.relative, inputs, wanted, rows, target.unit)
 
     def predict(self, fitted: FittedGru, history: History, futures: Futures) -> Prediction:
@@ -103,35 +105,40 @@ class Gru(NetworkModel):
         start = fitted.origin if from_fit else history.origin
         last, per_year = history.origin + futures.horizon, history.frequency.per_year
         channels = _channels(history, futures.inputs, fitted.inputs, start - longest + 2, last)
+        shape = np.broadcast_shapes(
+            (self.seeds, 1, len(history.entities)), *(each.shape[:-1] for each in channels)
+        )
         if own:
-            channels.append(_scaled(history.target, scale, start - longest + 1, last - 1)[None])
-        table = np.stack(np.broadcast_arrays(*channels), axis=-1)
-        levels = np.zeros((self.seeds, *table.shape[:2], per_year + last - start))
-        levels[..., :per_year] = scale.relative.apply(fitted.last_year if from_fit else _last_year(history))
-        for member, path in zip(fitted.ensemble.members, levels, strict=True):
-            for step in range(last - start):
-                window = table[:, :, step : step + longest]
-                inputs = self._inputs(window.reshape(-1, *window.shape[2:]))
-                output = fitted.ensemble.network.outputs(member.weights, inputs).reshape(table.shape[:2])
-                if own and step + longest < table.shape[2]:
-                    table[:, :, step + longest, -1] = output
-                base = path[..., step] if scale.lag else 0
-                path[..., per_year + step] = base + (output[..., None] * scale.unit + scale.centre)[..., 0]
-        return mean_of_seeds(history, scale.relative.undo(levels[..., -futures.horizon :]))
+            past = _scaled(history.target, scale, start - longest + 1, last)
+            channels.append(np.broadcast_to(past, (*shape, past.shape[-1])).copy())
+        levels = np.zeros((*shape, per_year + last - start))
+        levels[..., :per_year] = scale.relative.levels(fitted.last_year if from_fit else _last_year(history))
+        for step in range(last - start):
+            outputs = fitted.ensemble.outputs(
+                self._inputs([each[..., step : step + longest] for each in channels]), axes=2
+            )
+            if own:
+                channels[-1][..., step + longest] = outputs
+            change = (outputs[..., None] * scale.unit + scale.centre)[..., 0]
+            levels[..., per_year + step] = change + (levels[..., step] if scale.lag else 0)
+        return mean_of_seeds(history, scale.relative.values(levels[..., -futures.horizon :]))
 
     def explain(self, fitted: FittedGru, history: History) -> Explanation:
         scale = fitted.target
         examples = self.training_examples(history, scale, fitted.inputs)
         return Explanation(
-            fitted.ensemble.fitted_values(examples, history.target.values, scale.relative, scale.unit),
+            fitted.ensemble.fitted_values(
+                examples, scale.relative.levels(history.target.values), scale.relative, scale.unit
+            ),
             tables={"training": fitted.ensemble.table()},
             ignored_inputs=tuple(name for name, each in fitted.inputs.items() if not each.varies.any()),
         )
 
-    def _inputs(self, windows: Floats) -> Inputs:
-        steps, rows = flagged(windows), len(windows)
-        sequences = tuple(steps[:, -length:] for length in self.lookback)
-        return Inputs(sequences, np.zeros((rows, 0), np.float32), np.zeros(rows, np.int32))
+    def _inputs(self, windows: list[Floats]) -> Inputs:
+        steps = flagged(windows)
+        rows = steps.shape[:-2]
+        sequences = tuple(steps[..., -length:, :] for length in self.lookback)
+        return Inputs(sequences, np.zeros((*rows, 0), np.float32), np.zeros(rows, np.int32))
 
 
 def _aligned(series: Series, history: History) -> Series:
@@ -140,7 +147,7 @@ def _aligned(series: Series, history: History) -> Series:
     )
 
 
-def _scaled(series: Series, scale: _Scale, first: int, last: int) -> Floats:
+def _scaled(series: Series, scale: _Channel, first: int, last: int) -> Floats:
     # A variable that never moved taught the network nothing, so it stays masked when it does move.
     return np.where(
         scale.varies, scale.apply(series.window(first - scale.lag, last))[..., scale.lag :], np.nan
@@ -148,7 +155,7 @@ def _scaled(series: Series, scale: _Scale, first: int, last: int) -> Floats:
 
 
 def _channels(
-    history: History, inputs: dict[str, Series], scales: dict[str, _Scale], first: int, last: int
+    history: History, inputs: dict[str, Series], scales: dict[str, _Channel], first: int, last: int
 ) -> list[Floats]:
     return [
         _scaled(_aligned(inputs[name], history), scale, first, last) for name, scale in sorted(scales.items())

@@ -4,7 +4,7 @@ Training differentiates it in TensorFlow. Forecasts run it in NumPy, so they nei
 nor wait for a trace. The cells, their weight layout and their initial values are those of Keras's layers.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any, Literal, NamedTuple
@@ -19,7 +19,7 @@ ROWS_AT_ONCE = 1024  # keeps a step's arrays in the processor's cache
 
 
 class Inputs(NamedTuple):
-    """Rows of network input. Every array starts with the row axis."""
+    """Network input. In training each array starts with one row axis; in a forecast, with several."""
 
     sequences: tuple[Any, ...]
     """For each branch, (row, step, 2 * channel): the values, then a flag for each that is present."""
@@ -33,10 +33,14 @@ class Inputs(NamedTuple):
         )
 
 
-def flagged(values: Floats) -> Singles:
-    """Tells a gap from a real 0 by a boolean mask beside the values."""
-    seen = np.isfinite(values)
-    return np.concatenate([np.where(seen, values, 0), seen], axis=-1, dtype=np.float32)
+def flagged(channels: Sequence[Floats]) -> Singles:
+    """Stacks windows (..., step) into a sequence. A boolean mask beside each tells a gap from a real 0."""
+    shape = np.broadcast_shapes(*(channel.shape for channel in channels))
+    sequence = np.empty((*shape, 2 * len(channels)), np.float32)
+    for column, channel in enumerate(channels):
+        seen = np.isfinite(channel)
+        sequence[..., column], sequence[..., len(channels) + column] = np.where(seen, channel, 0), seen
+    return sequence
 
 
 @dataclass(frozen=True)
@@ -92,22 +96,32 @@ class Network:
 
     def forward(self, ops: Any, weights: Any, inputs: Inputs) -> Any:
         named = self.named(ops, weights)
-        run = _gru if self.cell == "gru" else _lstm
-        states = [
-            run(ops, steps, *(named[f"{part} {branch}"] for part in ("kernel", "recurrent", "bias")))
-            for branch, steps in enumerate(inputs.sequences)
-        ]
-        merged = ops.concatenate([*states, inputs.direct], axis=1)
-        if self.hidden:
-            hidden = merged @ named["kernel hidden"] + ops.take(named["entity"], inputs.entity, axis=0)
-            merged = ops.concatenate([merged, ops.maximum(hidden, 0.0)], axis=1)
-        return (merged @ named["output"] + named["bias output"])[:, 0]
+        states = [self._state(ops, named, branch, steps) for branch, steps in enumerate(inputs.sequences)]
+        return self._output(ops, named, ops.concatenate([*states, inputs.direct], axis=1), inputs.entity)
 
     def outputs(self, weights: Singles, inputs: Inputs) -> Floats:
-        blocks = [slice(row, row + ROWS_AT_ONCE) for row in range(0, len(inputs.entity), ROWS_AT_ONCE)]
-        return np.concatenate(
-            [self.forward(np, weights, inputs.rows(rows)) for rows in blocks], dtype=np.float64
-        )
+        """`forward` for arrays with any leading axes. A branch that many rows share runs once."""
+        named, parts = self.named(np, weights), []
+        for branch, sequence in enumerate(inputs.sequences):
+            rows = sequence.reshape(-1, *sequence.shape[-2:])
+            blocks = np.array_split(rows, -(-len(rows) // ROWS_AT_ONCE))
+            states = np.concatenate([self._state(np, named, branch, block) for block in blocks])
+            parts.append(states.reshape(*sequence.shape[:-2], -1))
+        parts.append(inputs.direct)
+        shape = np.broadcast_shapes(*(part.shape[:-1] for part in parts))
+        merged = np.concatenate([np.broadcast_to(part, (*shape, part.shape[-1])) for part in parts], axis=-1)
+        entity = np.broadcast_to(inputs.entity, shape).ravel()
+        return self._output(np, named, merged.reshape(len(entity), -1), entity).reshape(shape)
+
+    def _state(self, ops: Any, named: dict[str, Any], branch: int, sequence: Any) -> Any:
+        run = _gru if self.cell == "gru" else _lstm
+        return run(ops, sequence, *(named[f"{part} {branch}"] for part in ("kernel", "recurrent", "bias")))
+
+    def _output(self, ops: Any, named: dict[str, Any], merged: Any, entity: Any) -> Any:
+        if self.hidden:
+            hidden = merged @ named["kernel hidden"] + ops.take(named["entity"], entity, axis=0)
+            merged = ops.concatenate([merged, ops.maximum(hidden, 0.0)], axis=1)
+        return (merged @ named["output"] + named["bias output"])[:, 0]
 
 
 def _last_state(ops: Any, cell: Callable[..., Any], sequence: Any, initial: tuple[Any, ...]) -> Any:

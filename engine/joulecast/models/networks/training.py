@@ -44,12 +44,13 @@ class Schedule:
     patience: int
     averaging: float = 0
     """The share of the running average of the weights that each update keeps."""
-    weight_decay: float = 0
+    refit: bool = False
 
 
 class Trained(NamedTuple):
     weights: Singles
     best_epoch: int
+    untrained_loss: float
     validation_loss: float
 
 
@@ -62,17 +63,27 @@ def train(network: Network, schedule: Schedule, examples: Examples, seeds: Seque
     learning, validation = (
         np.flatnonzero(rows).astype(np.int32) + 1 for rows in (~examples.validates, examples.validates)
     )
-    settings = np.float32([schedule.learning_rate, schedule.averaging, schedule.weight_decay])
-    with _one_at_a_time:
-        loop = _compiled(network, schedule.optimizer, schedule.loss, schedule.batch_size)
-        limits = np.int32([schedule.epochs, schedule.patience])
-        runs = [
-            loop(network.initial_weights(seed), seed, table, learning, validation, settings, limits)
-            for seed in seeds
-        ]
-    if not all(np.isfinite(loss) for *_, loss in runs):
-        raise CannotFit("Training diverged. Lower `learning_rate`, or use `loss: mae`.")
-    return [Trained(weights.numpy(), int(epoch), float(loss)) for weights, epoch, loss in runs]
+    settings = np.array([schedule.learning_rate, schedule.averaging], np.float32)
+
+    def run(seed: int, learning: Any, validation: Any, epochs: int, patience: int) -> Trained:
+        limits = np.array([epochs, patience], np.int32)
+        with _one_at_a_time:
+            loop = _compiled(network, schedule.optimizer, schedule.loss, schedule.batch_size)
+            weights, epoch, untrained, loss = loop(
+                network.initial_weights(seed), seed, table, learning, validation, settings, limits
+            )
+        if not (np.isfinite(loss) and np.isfinite(weights).all()):
+            raise CannotFit("Training diverged. Lower `learning_rate`, or use `loss: mae`.")
+        return Trained(weights.numpy(), int(epoch), float(untrained), float(loss))
+
+    members = [run(seed, learning, validation, schedule.epochs, schedule.patience) for seed in seeds]
+    if not schedule.refit:
+        return members
+    every = np.concatenate([learning, validation])
+    return [
+        member._replace(weights=run(seed, every, every[:0], member.best_epoch, member.best_epoch).weights)
+        for seed, member in zip(seeds, members, strict=True)
+    ]
 
 
 @cache
@@ -83,6 +94,7 @@ def backend() -> tuple[Any, Any]:
     import keras
     import tensorflow as tf
 
+    tf.get_logger().setLevel("ERROR")  # it takes each new shape of network for a needless retrace
     with suppress(RuntimeError):  # the calling program has started TensorFlow in its own way
         tf.config.set_visible_devices([], "GPU")
         tf.config.threading.set_intra_op_parallelism_threads(1)
@@ -104,12 +116,10 @@ def _compiled(network: Network, optimizer_name: Optimizer, loss: Loss, batch_siz
         return tf.reduce_sum(row_loss(tf.zeros_like(errors), errors))
 
     @tf.function(jit_compile=True, autograph=False)
-    def update(batch: Any, rows: Any, settings: Any) -> None:
-        rate, averaging, decay = tf.unstack(settings)
+    def update(batch: Any, rows: Any, averaging: Any) -> None:
         with tf.GradientTape() as tape:
             mean_loss = total_loss(weights.value, batch) / rows
         optimizer.apply([tape.gradient(mean_loss, weights.value)], [weights])
-        weights.assign(weights * (1 - rate * decay))
         average.assign(averaging * average + (1 - averaging) * weights)
 
     @tf.function(jit_compile=True, autograph=False)
@@ -129,22 +139,23 @@ def _compiled(network: Network, optimizer_name: Optimizer, loss: Loss, batch_siz
             total = tf.constant(0.0)
             for rows in batched(validation):
                 total += validate(batch(rows))
-            return total / tf.cast(tf.size(validation), tf.float32)
+            return total / tf.cast(tf.maximum(tf.size(validation), 1), tf.float32)
 
         for variable in optimizer.variables:
             variable.assign(tf.zeros(variable.shape, variable.dtype))
         optimizer.learning_rate.assign(settings[0])
         weights.assign(initial)
         average.assign(initial)
+        untrained = validation_loss()
         best, best_epoch, least, epoch = initial, 0, np.inf, 0
         while epoch < limits[0] and epoch - best_epoch < limits[1]:
             epoch += 1
             for rows in batched(tf.random.experimental.stateless_shuffle(learning, [seed, epoch])):
-                update(batch(rows), tf.math.count_nonzero(rows, dtype=tf.float32), settings)
+                update(batch(rows), tf.math.count_nonzero(rows, dtype=tf.float32), settings[1])
             current = validation_loss()
-            if current < least:
+            if current < least or tf.size(validation) == 0:
                 best, best_epoch, least = tf.identity(average.value), epoch, current
-        return best, best_epoch, least
+        return best, best_epoch, untrained, least
 
     def floats(*shape: int | None) -> Any:
         return tf.TensorSpec(shape, tf.float32)
@@ -154,5 +165,5 @@ def _compiled(network: Network, optimizer_name: Optimizer, loss: Loss, batch_siz
         tuple(floats(None, *shape) for shape in network.branches), floats(None, network.direct), rows
     )
     table = (inputs, floats(None), floats(None))
-    signature = [floats(network.size), tf.TensorSpec([], tf.int32), table, rows, rows, floats(3), rows]
+    signature = [floats(network.size), tf.TensorSpec([], tf.int32), table, rows, rows, floats(2), rows]
     return tf.function(loop, input_signature=signature)

@@ -1,24 +1,24 @@
-"""Estimates how much moving holidays and working days move one series."""
+"""Estimates how much passing causes, such as moving holidays or unusual weather, move one series."""
 
 import numpy as np
 
 from joulecast.data.series import Floats
 
-USUAL_EFFECT = 0.1
-"""The prior standard deviation of a whole window's effect, as a share of the period's demand."""
+USUAL_EFFECT = 0.06
+"""The prior standard deviation of a coefficient, as a share of the period's demand."""
 HUBER_LIMIT = 1.345
 ROUNDS = 12
 
 
-def holiday_effects(values: Floats, regressors: Floats, per_year: int) -> Floats:
+def passing_effects(values: Floats, regressors: Floats, per_year: int) -> Floats:
     """One coefficient per column of `regressors`, for `values` on a relative scale. Gaps are skipped.
 
     A Huber regression beside a fixed season and a trend that may bend twice a year. Ten years give a
-    window only ten observations, and windows overlap, so coefficients shrink toward 0 as noise grows.
+    holiday only ten observations, and regressors overlap, so coefficients shrink toward 0 as noise grows.
     """
-    if not regressors.shape[1]:
-        return np.zeros(0)
     steps, seen = np.arange(len(values)), np.isfinite(values)
+    if not regressors.shape[1] or seen.sum() <= 2 * per_year:
+        return np.zeros(regressors.shape[1])
     spacing = max(per_year // 2, 4)
     trend = np.maximum(1 - np.abs(steps[:, None] - np.arange(0, len(values) + spacing, spacing)) / spacing, 0)
     design = np.hstack([regressors, np.eye(per_year)[steps % per_year], trend])[seen]
