@@ -129,7 +129,7 @@ async function start() {
     history.replaceState(chosen, "");
   }
   if (page.live) followChanges();
-  root.dataset.ready = "";
+  root.dataset.ready = Math.round(performance.now());
 }
 
 document.addEventListener("DOMContentLoaded", start);

@@ -76,7 +76,7 @@ answer.down_once: {en: ", down {rate} from {start} in {first}", zh: "，较 {fir
 answer.level: {en: ", about level with {start} in {first}", zh: "，与 {first} 年的 {start} 基本持平"}
 answer.year: {en: "{year}", zh: "{year} 年"}
 answer.none: {en: "There is no forecast for {subject}: the model {model} failed.", zh: "{subject} 没有预测结果：模型 {model} 运行失败。"}
-chart.forecast: {en: "Actual and forecast {target}, by {noun}", zh: "{target} 的实际值与预测值（按{noun}）"}
+chart.forecast: {en: "Actual and forecast {target}, by {noun}", zh: "{target} 逐{noun}实际值与预测值"}
 masked_values: {en: "Masked: not fitted or scored", zh: 已屏蔽：不参与拟合和评分}
 bands.none: {en: This run has no ranges around its forecast., zh: 本次运行未给出预测区间。}
 bands.cover:
@@ -128,8 +128,7 @@ flag.short.far: {en: "{name} (far)", zh: "{name}（远超）"}
 
 # Outlook
 table.scenarios: {en: The scenarios compared, zh: 情景对比}
-table.years: {en: Forecast by year, zh: 逐年预测}
-table.periods: {en: Forecast by period, zh: 逐期预测}
+table.periods: {en: "Forecast by {noun}", zh: "逐{noun}预测"}
 table.all_scenarios: {en: Every scenario side by side, zh: 各情景预测值}
 table.entities: {en: Forecast by entity, zh: 各对象的预测}
 table.models: {en: "What each model forecasts for {period}", zh: "各模型对 {period} 的预测"}
@@ -172,6 +171,9 @@ overrides_note:
   zh: "这些时期的数值已经公布，各情景均直接采用，不受假设影响。"
 assumed_path: {en: Assumed path, zh: 假设路径}
 more_drivers: {en: "The paths of {names} are in drivers.csv.", zh: "{names} 的路径见 drivers.csv。"}
+known_drivers:
+  en: "The values of {names} are already known for the whole forecast, so nothing is assumed about them."
+  zh: "{names} 在整个预测期的数值均已公布，无需假设。"
 adjustment: {en: Adjustment, zh: 调整项}
 amount: {en: Amount, zh: 调整量}
 reason: {en: Reason, zh: 理由}
@@ -218,12 +220,12 @@ backtest.origins:
   zh: "回测从 {first} 至 {last} 的 {n} 个起点出发，分别向前预测 {ahead}，再与实际结果比较。"
 backtest.same: {en: "Telling the models the actual drivers and weather changed nothing, so one test is shown.", zh: 向模型提供驱动变量和天气的实际值后结果不变，因此只列出一种回测。}
 mode.as_known: {en: As known at the time, zh: 仅用当时已知的信息}
-mode.as_known.short: {en: as known, zh: 当时已知}
+mode.as_known.short: {en: "as known", zh: "仅用当时已知信息"}
 mode.as_known.note:
   en: The models saw only what had been published, with drivers projected and normal weather. This is the accuracy to expect of a real forecast.
   zh: 模型只能看到当时已发布的数据，驱动变量由外推得到，天气取正常值。这代表真实预测可以期望的准确度。
 mode.actual: {en: With actual drivers and weather, zh: 已知驱动变量和天气的实际值}
-mode.actual.short: {en: with actual drivers, zh: 已知实际值}
+mode.actual.short: {en: "with actual drivers", zh: "已知驱动变量实际值"}
 mode.actual.note:
   en: The models were told how the drivers and the weather turned out. This tests the model alone, as if a scenario had come true; a real forecast does not have that help.
   zh: 模型获知了驱动变量和天气后来的实际值。这只检验模型本身，相当于情景完全应验；真实预测没有这种便利。
@@ -241,11 +243,11 @@ scores_note:
   en: MAPE is the average miss in percent. RMSE weighs large misses more. MASE compares the miss with a naive forecast's in the training data. A positive bias means that forecasts ran high.
   zh: MAPE 为平均绝对百分比误差；RMSE 对大误差更敏感；MASE 是误差与训练期朴素预测误差之比；偏差为正表示预测偏高。
 scores_pooled: {en: "These cover all entities, without their totals.", zh: 统计涵盖全部对象，不含合计。}
-chart.backtest: {en: "Forecast against actual, {mode}", zh: "预测值与实际值（{mode}）"}
+chart.backtest: {en: "Forecast against actual, {mode}", zh: "预测值与实际值：{mode}"}
 backtest.chart_note: {en: "A new forecast starts every {ahead}.", zh: "每隔 {ahead}重新预测一次。"}
 origin: {en: Last data seen, zh: 预测起点}
 first_origin: {en: Test begins, zh: 回测开始}
-chart.horizon: {en: "Error by distance ahead, {mode}", zh: "误差随预测期的变化（{mode}）"}
+chart.horizon: {en: "Error by distance ahead, {mode}", zh: "误差随预测期的变化：{mode}"}
 ahead.year: {en: Years ahead, zh: 提前年数}
 ahead.quarter: {en: Quarters ahead, zh: 提前季度数}
 ahead.month: {en: Months ahead, zh: 提前月数}
@@ -315,7 +317,7 @@ weight: {en: Weight, zh: 权重}
 inner_error: {en: Trial error, zh: 试预测误差}
 long_run_weight: {en: Long-run weight, zh: 远期权重}
 long_run_inner_error: {en: Long-run trial error, zh: 远期试预测误差}
-chart.fitted: {en: "Fitted against actual, on the training data to {origin}", zh: "训练期拟合值与实际值（截至 {origin}）"}
+chart.fitted: {en: "Fitted against actual, on the training data to {origin}", zh: "截至 {origin} 的训练期拟合值与实际值"}
 fitted_note: {en: "The models saw these values, so a close fit here is no evidence of accuracy: the backtest is.", zh: 模型见过这些数据，拟合得好并不说明预测准确，应以回测为准。}
 table.training: {en: "Training errors, to {origin}", zh: "训练误差（截至 {origin}）"}
 training_mape: {en: Training MAPE, zh: 训练 MAPE}

@@ -12,6 +12,7 @@ from joulecast.report.words import Words
 from joulecast.results.tables import IMPLICIT_TOTAL, Results
 
 MOST_DETAILED, FEWEST_DETAILED = 120, 8
+_IN_ANY_TABLE = ["entity", "period", "value"]
 _ROOM = 1_300_000  # numbers in the charts, at a little over five bytes each
 
 
@@ -40,7 +41,7 @@ class Scope:
         return len(self.detailed) < len(self.entities)
 
     def rows(self, name: str, everyone: bool = False, **equal: str) -> pd.DataFrame:
-        """A table with its totals, for the detailed entities or `everyone`. It may have no columns."""
+        """A table with its totals, for the detailed entities or `everyone`. An absent one is empty."""
         parts = []
         for rows in (self.results[each] for each in (name, IMPLICIT_TOTAL + name) if each in self.results):
             if "entity" in rows and (self.only or (not everyone and self.has_brief)):
@@ -48,7 +49,7 @@ class Scope:
             for column, value in equal.items():
                 rows = rows[rows[column].to_numpy() == value]
             parts.append(rows)
-        filled = [rows for rows in parts if len(rows)] or parts or [pd.DataFrame()]
+        filled = [rows for rows in parts if len(rows)] or parts or [pd.DataFrame(columns=_IN_ANY_TABLE)]
         return filled[0] if len(filled) == 1 else pd.concat(filled, ignore_index=True)
 
     def unit(self, variable: str) -> str:

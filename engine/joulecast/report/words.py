@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from joulecast.spec.report import Language
 
 TEMPLATES = files("joulecast.templates")
+_BETWEEN_CHINESE = re.compile("(?<=[一-鿿])\0(?=[一-鿿])")
 _DIGITS = 4
 _MOST_DECIMALS = 6
 _LONGEST_IN_FULL = 1e10
@@ -40,7 +41,11 @@ class Words:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self.form(key).format_map(values)
+        if self.language != "zh":
+            return self.form(key).format_map(values)
+        # A space sets a Latin name or a number off from Chinese. Beside a Chinese name it would be wrong.
+        spaced = self.form(key).replace(" {", "\0{").replace("} ", "}\0").format_map(values)
+        return _BETWEEN_CHINESE.sub("", spaced).replace("\0", " ")
 
     def form(self, key: str) -> str:
         """The message with its slots unfilled."""
@@ -69,17 +74,18 @@ class Words:
         if not math.isfinite(value):
             return ""
         size, name = next((step for step in _LARGE[self.language] if abs(value) >= step[0]), (1, ""))
-        number = _written(value / size, int(decimals_for(value / size))) + name
-        return f"{number} {'× ' if re.match(r'[0-9]', unit) else ''}{unit}".strip().replace(" ", "\xa0")
+        number = _written(value / size, decimals_for(value / size)) + name
+        return f"{number} {'× ' if unit[:1].isdigit() else ''}{unit}".strip().replace(" ", "\xa0")
 
     def numbers(self, values: ArrayLike, like: ArrayLike | None = None, signed: bool = False) -> list[str]:
         """For a column: the decimals that give `like`, by default the largest value, four figures."""
         numbers = np.asarray(values, dtype=float)
         size = np.abs(numbers[np.isfinite(numbers)]).max(initial=0) if like is None else like
-        places = np.broadcast_to(decimals_for(size), numbers.shape)
+        sizes = np.broadcast_to(np.asarray(size, dtype=float), numbers.shape).tolist()
+        places = {each: decimals_for(each) for each in set(sizes)}
         return [
-            self.amount(value) if abs(value) >= _LONGEST_IN_FULL else _written(value, decimals, signed)
-            for value, decimals in zip(numbers.tolist(), places.tolist(), strict=True)
+            self.amount(value) if abs(value) >= _LONGEST_IN_FULL else _written(value, places[each], signed)
+            for value, each in zip(numbers.tolist(), sizes, strict=True)
         ]
 
     def ranges(self, lows: Iterable[str], highs: Iterable[str]) -> list[str]:
@@ -97,7 +103,8 @@ def percents(values: ArrayLike, decimals: int = 1, signed: bool = False) -> list
 
 
 def percent(value: float, decimals: int = 1, signed: bool = False) -> str:
-    return percents(value, decimals, signed)[0]
+    text = _written(value, decimals, signed)
+    return text and text + "%"
 
 
 def probabilities(values: ArrayLike) -> list[str]:
@@ -113,15 +120,15 @@ def cells(column: pd.Series) -> list[str]:
         if value.is_integer() or not math.isfinite(value)
         else f"{value:.3g}".replace("-", "−")
         if abs(value) < 1e-3
-        else _written(value, int(decimals_for(value)))
+        else _written(value, decimals_for(value))
         for value in column.tolist()
     ]
 
 
-def decimals_for(size: ArrayLike) -> np.ndarray:
-    sizes = np.abs(np.asarray(size, dtype=float))
-    power = np.floor(np.log10(np.where(np.isfinite(sizes) & (sizes > 0), sizes, 10.0**_DIGITS)))
-    return np.clip(_DIGITS - 1 - power, 0, _MOST_DECIMALS).astype(int)
+def decimals_for(size: float) -> int:
+    if not size or not math.isfinite(size):
+        return 0
+    return min(max(_DIGITS - 1 - math.floor(math.log10(abs(size))), 0), _MOST_DECIMALS)
 
 
 def _written(value: float, decimals: int, signed: bool = False) -> str:

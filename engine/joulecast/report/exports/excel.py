@@ -52,7 +52,7 @@ class _Book:
         return self._styles[key]
 
     def number_style(self, size: float) -> Any:
-        places = int(decimals_for(size))
+        places = decimals_for(size)
         return self.style(num_format="#,##0" + ("." + "0" * places if places else ""))
 
     def sheet(self, name: str) -> Any:

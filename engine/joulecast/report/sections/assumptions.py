@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
 from joulecast.report.blocks import Block, Column, Layer, Lines, Section, Table, sentences
 from joulecast.report.ledger import across_scenarios, ledger_rows
 from joulecast.report.scope import Scope, Subject, shared
@@ -99,12 +97,19 @@ def _paths(scope: Scope) -> Iterator[Block]:
     pasts = dict(iter(past.groupby("variable", sort=False))) if len(past) else {}
     names = [name for name in dict.fromkeys(_drivers(scope.record.spec)) if name in futures]
     names.sort(key=lambda name: not (futures[name]["source"] == "stated").any())
+    settled = [name for name in names if (futures[name]["source"] == "known").all()]
+    if settled:
+        yield sentences([words("known_drivers", names=words.listing(settled))])
+    names = [name for name in names if name not in settled]
     for name in names[:_MOST_CHARTS]:
+        path, actual = futures[name], pasts.get(name, futures[name][:0])
+        actual = actual[actual["period"] <= max(path["period"].unique())]
+        path = shared(path[path["source"] != "known"])
         layers = [
-            Layer(shared(pasts.get(name, pd.DataFrame())), words("actual"), look="actual"),
-            Layer(shared(futures[name]), split="scenario", order=scope.scenarios)
+            Layer(shared(actual), words("actual"), look="actual"),
+            Layer(path, split="scenario", order=scope.scenarios)
             if len(scope.scenarios) > 1
-            else Layer(shared(futures[name]), words("assumed_path")),
+            else Layer(path, words("assumed_path")),
         ]
         known = scope.record.variables.get(name)
         unit = (

@@ -123,6 +123,7 @@ def _chart(subject: Subject, mode: str) -> Iterator[Block]:
         return
     rows = rows.assign(**{band: rows[band].where(rows["model"] == subject.headline) for band in BANDS})
     history = subject.rows("history")
+    history = history[history["entity"].isin(rows["entity"].unique())]
     lead = max(record.frequency.per_year, record.backtest_horizon, 6)
     first, last = record.frequency.label(apart[0].ordinal - lead), max(rows["period"].unique())
     actual = history[

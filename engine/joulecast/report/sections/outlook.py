@@ -19,9 +19,12 @@ def section(scope: Scope) -> Section:
 def _blocks(subject: Subject) -> Iterator[Block]:
     if len(subject.ends):
         yield from _scenarios(subject)
-        yield from _years(subject)
+        if subject.whole_years:
+            yield from _steps(subject, by_year=True)
         if is_charted_by_year(subject):
             yield forecast_chart(subject, by_year=False)
+        elif not subject.is_annual:
+            yield from _steps(subject, by_year=False)
         yield from _fan(subject)
         yield from _entities(subject)
     yield from _models(subject)
@@ -58,14 +61,15 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
         yield Table(columns, ends[["entity"]], title=title, note=note, stand_in=subject.home)
 
 
-def _years(subject: Subject) -> Iterator[Block]:
+def _steps(subject: Subject, by_year: bool) -> Iterator[Block]:
     words, scenarios = subject.words, subject.scope.scenarios
-    rows = subject.rows("annual" if subject.whole_years else "forecast", headline=True)
-    history = latest(subject.rows("annual_history")) if subject.whole_years else pd.DataFrame()
+    rows = subject.rows("annual" if by_year else "forecast", headline=True)
+    history = latest(subject.rows("annual_history")) if by_year else pd.DataFrame()
     actual = history.assign(period=[words("year_actual", year=year) for year in history.get("period", [])])
     both = pd.concat([actual, rows], ignore_index=True) if len(actual) else rows
     both = both.reindex(columns=[*dict.fromkeys([*both.columns, "growth", "actual_periods"])])
-    like, heading = sizes(both), words("year" if subject.whole_years else "period")
+    noun = "year" if by_year else subject.record.frequency.noun
+    like, heading = sizes(both), words("year" if by_year else "period")
     adjusted = both["adjustment"].replace(0, np.nan)
     begun = [subject.periods(int(count)) if count > 0 else "" for count in both["actual_periods"]]
     values = words.numbers(both["value"], like)
@@ -77,11 +81,11 @@ def _years(subject: Subject) -> Iterator[Block]:
         Column(words("of_which_adjustments"), words.numbers(adjusted, like, signed=True), "number"),
         Column(words("already_actual"), begun, "number"),
     ]
-    title = subject.with_unit(words("table.years" if subject.whole_years else "table.periods"))
+    title = subject.with_unit(words("table.periods", noun=words(f"noun.{noun}")))
     has_totals = subject.is_panel or not subject.is_annual
-    note = words("totals_note") if has_totals and subject.whole_years and both["lo80"].notna().any() else ""
+    note = words("totals_note") if has_totals and by_year and both["lo80"].notna().any() else ""
     yield Table(columns, both, title=title, note=note, stand_in=subject.home, page=60)
-    if len(scenarios) > 1:
+    if len(scenarios) > 1 and rows["period"].nunique() > 1:
         written = both.assign(value=values)[len(actual) :]
         wide = written.pivot(index=["entity", "period"], columns="scenario", values="value").fillna("")
         keys = wide.index.to_frame(index=False)

@@ -11,7 +11,7 @@ from joulecast.report.words import Words, fixed
 
 _MOST_SIDE_BY_SIDE = 8
 _NEGLIGIBLE = 1e-9
-_YEARS_NORMALISED = 10
+_YEARS_NORMALISED, _FEWEST_YEARS = 10, 4
 
 
 def section(scope: Scope) -> Section:
@@ -114,7 +114,10 @@ def _sensitivity(subject: Subject) -> Iterator[Block]:
 
 def _normalised(subject: Subject) -> Iterator[Block]:
     words = subject.words
-    if len(rows := subject.recent(subject.rows("normalised"), _YEARS_NORMALISED)):
+    rows = subject.rows("annual_normalised")
+    if rows.empty or rows["period"].nunique() < _FEWEST_YEARS:
+        rows = subject.recent(subject.rows("normalised"), _YEARS_NORMALISED)
+    if len(rows):
         layers = [
             Layer(rows.assign(value=rows["actual"]), words("actual"), look="actual"),
             Layer(rows.assign(value=rows["normalised"]), words("in_normal_weather")),
