@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from joulecast.data.series import Floats, Series
-from joulecast.periods import Frequency, Lag
+from joulecast.periods import Frequency, Lag, Ordinals
 
 # Weekends and public holidays leave gaps of up to this many days in a complete daily series.
 LONGEST_DAILY_GAP = 4
@@ -31,19 +31,28 @@ def roll_up(series: Series, frequency: Frequency) -> Series:
     if not series.values.shape[-1]:
         return replace(series, frequency=frequency, start=first, joint=())
     edges = own.containing(frequency.first_day(np.arange(first, last + 2)))
+    if series.aggregate == "sum":
+        return replace(series, frequency=frequency, start=first, values=_sums(series, edges), joint=())
     values = series.window(int(edges[0]), int(edges[-1]) - 1)
-    row_of = {entity: row for row, entity in enumerate(series.entities)}
-    for entity, low, high, total in series.joint:
-        if np.searchsorted(edges, low, "right") == np.searchsorted(edges, high, "right"):
-            values[..., row_of[entity], low - edges[0] : high - edges[0] + 1] = total / (high - low + 1)
     pieces = np.split(values, edges[1:-1] - edges[0], axis=-1)
     rolled = np.stack([_aggregated(piece, series) for piece in pieces], axis=-1)
     return replace(series, frequency=frequency, start=first, values=rolled, joint=())
 
 
+def _sums(series: Series, edges: Ordinals) -> Floats:
+    """Between each edge and the next. A joint total counts where it lies wholly inside."""
+    values = series.values.copy() if series.joint else series.values
+    row_of = {entity: row for row, entity in enumerate(series.entities)}
+    for entity, low, high, total in series.joint:
+        if np.searchsorted(edges, low, "right") == np.searchsorted(edges, high, "right"):
+            values[..., row_of[entity], low - series.start : high - series.start + 1] = total / (
+                high - low + 1
+            )
+    sums = np.add.reduceat(values, np.maximum(edges[:-1] - series.start, 0), axis=-1)
+    return np.where((edges[:-1] >= series.start) & (edges[1:] <= series.end + 1), sums, np.nan)
+
+
 def _aggregated(values: Floats, series: Series) -> Floats:
-    if series.aggregate == "sum":
-        return values.sum(axis=-1)
     if series.frequency is not Frequency.DAILY:
         if series.aggregate == "last":
             return values[..., -1]

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from joulecast.data.reading.dating import UnclearPeriods, read_dates
-from joulecast.data.reading.grid import Coded, Grid, coded
+from joulecast.data.reading.grid import Coded, Grid, as_text, coded
 from joulecast.data.reading.header import Record, head_of, is_note, under_header
 from joulecast.data.reading.layouts import headings, with_years_filled
 from joulecast.data.reading.numbers import NumberStyle
@@ -35,7 +35,7 @@ class Profile:
     values: list[str] = field(default_factory=list)
 
     def cells(self, column: str) -> list[str]:
-        return [label for label in dict.fromkeys(coded([self.grid.column(column)]).labels) if label]
+        return [cell for cell in as_text(self.grid.column(column)).unique().to_pylist() if cell]
 
 
 def profiled(grid: Grid) -> Profile:
@@ -141,12 +141,12 @@ def _completed(names: Sequence[str]) -> list[str]:
 
 
 def _time_columns(columns: dict[str, Coded]) -> list[str]:
-    def merit(name: str) -> tuple[bool, bool, int]:
+    def merit(name: str) -> tuple[bool, bool, bool, int]:
         found = [meanings(label) for label in columns[name].labels[:500] if label]
         is_named = words.says(words.TIME, name)
         dated = [each for each in found if each.keys() - {"count", "quarter number"} or (each and is_named)]
         is_fine = any(meaning.unit != "year" for each in dated for meaning in each.values())
-        return len(dated) > max(len(found) / 2, 1), is_named, is_fine
+        return len(dated) > len(found) / 2, is_named, is_fine and len(dated) > 1, len(dated)
 
     best = max(columns, key=merit, default="")
     if not best or not merit(best)[0]:

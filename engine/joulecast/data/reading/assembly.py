@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,20 @@ from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset, Variable
 
 MAX_SERIES_CELLS = 100_000_000
+_BLOCK = 1 << 15  # rows at a time, so that their positions stay in the processor's cache
+
+
+class _Positions(NamedTuple):
+    """Where observations go in the flattened values. Negative for a span of periods."""
+
+    part: Observations
+    by_entity: Indices
+    by_period: Indices
+
+    def of(self, rows: slice) -> Indices:
+        return self.by_entity.take(self.part.entity.codes[rows]) + self.by_period.take(
+            self.part.time.codes[rows]
+        )
 
 
 def assembled(
@@ -38,29 +53,29 @@ def assembled(
         )
         raise UserError(parts[0].table.grid.problem(what, "Check `entity` and the periods, or use `where`."))
     values = np.full((len(entities), length), np.nan)
-    places, spans = [], []
+    spans, positions = [], []
     for part in parts:
-        offsets = np.array([row_of[renamed[label]] * length for label in part.entity.labels], dtype=np.int32)
-        place = offsets[part.entity.codes]
-        place += (part.dates.last - start).astype(np.int32)[part.time.codes]
-        amounts, is_span = part.values, (part.dates.first < part.dates.last) & (not variable.year_to_date)
-        if is_span.any():
-            for at in np.flatnonzero(is_span[part.time.codes]):
-                code, entity = part.time.codes[at], entities[place[at] // length]
-                total = Joint(
-                    entity, int(part.dates.first[code]), int(part.dates.last[code]), float(amounts[at])
-                )
-                spans.append((total, part, int(at)))
-            place[is_span[part.time.codes]] = -1
-            values.flat[place[place >= 0]] = amounts[place >= 0]
-        else:
-            values.reshape(-1)[place] = amounts
-        places.append(place)
+        rows = np.array([row_of[renamed[label]] for label in part.entity.labels])
+        is_span = (part.dates.first < part.dates.last) & (not variable.year_to_date)
+        for at in np.flatnonzero(is_span[part.time.codes]).tolist() if is_span.any() else ():
+            code, entity = part.time.codes[at], entities[rows[part.entity.codes[at]]]
+            total = Joint(
+                entity, int(part.dates.first[code]), int(part.dates.last[code]), float(part.values[at])
+            )
+            spans.append((total, part, at))
+        positions.append(
+            _Positions(part, rows * length, np.where(is_span, -values.size, part.dates.last - start))
+        )
+        for low in range(0, len(part.values), _BLOCK):
+            places, amounts = positions[-1].of(slice(low, low + _BLOCK)), part.values[low : low + _BLOCK]
+            values.reshape(-1)[places[places >= 0] if spans else places] = (
+                amounts[places >= 0] if spans else amounts
+            )
     series = Series(
         name, frequency, entities, start, values, variable.aggregate, dataset.release_lag, fill=variable.fill
     )
-    if np.count_nonzero(np.isfinite(values)) < sum(map(len, places)) - len(spans):
-        raise UserError(*_duplicates(series, parts, places))
+    if np.count_nonzero(np.isfinite(values)) < sum(len(part.values) for part in parts) - len(spans):
+        raise UserError(*_duplicates(series, parts, [each.of(slice(None)) for each in positions]))
     return _with_spans(series, spans, ledger) if spans else series
 
 
@@ -123,7 +138,7 @@ def _with_spans(series: Series, spans: list[tuple[Joint, Observations, int]], le
 
 def _duplicates(series: Series, parts: Sequence[Observations], places: Sequence[Indices]) -> list[Problem]:
     everywhere = np.concatenate(places)
-    counts = np.bincount(everywhere + 1)[1:]
+    counts = np.bincount(everywhere[everywhere >= 0])
     repeated = np.flatnonzero(counts > 1)
     bounds = np.cumsum([0, *map(len, places)])
     problems = []

@@ -1,9 +1,11 @@
 """Reads a column of period spellings at a declared frequency."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 import numpy as np
 
@@ -49,7 +51,8 @@ def read_dates(
 ) -> Dates:
     options = [meanings_of(text, time_format) for text in spellings]
     conventions = _conventions(spellings, options, frequency)
-    orders = [order for order in _DATE_ORDERS if any(order in found for found in options)] or [""]
+    offered = set().union(*options)
+    orders = [order for order in _DATE_ORDERS if order in offered] or [""]
     readings = {
         order: _dates([_chosen(found, (*conventions, order, "")) for found in options], frequency, fiscal)
         for order in orders
@@ -77,9 +80,10 @@ def _two_orders(position: int, spelling: str, *orders: str) -> UnclearPeriods:
 def _conventions(spellings: Sequence[str], options: Sequence[Meanings], frequency: Frequency) -> list[str]:
     """The conventions that the column as a whole bears out."""
     options = [found for found in options if found]
+    counts = Counter(chain.from_iterable(options))
 
     def share(convention: str) -> float:
-        return sum(convention in found for found in options) / max(len(options), 1)
+        return counts[convention] / max(len(options), 1)
 
     conventions = []
     if frequency is Frequency.ANNUAL and share("year span") > 0.5:
@@ -100,7 +104,10 @@ def _conventions(spellings: Sequence[str], options: Sequence[Meanings], frequenc
 
 
 def _chosen(found: Meanings, conventions: Sequence[str]) -> Meaning | None:
-    return next((found[convention] for convention in conventions if convention in found), None)
+    for convention in conventions:
+        if convention in found:
+            return found[convention]
+    return None
 
 
 def _dates(chosen: Sequence[Meaning | None], frequency: Frequency, fiscal: FiscalYear | None) -> Dates:

@@ -10,15 +10,17 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from joulecast.data.reading.grid import Grid, refuse_oversized
+from joulecast.data.reading.grid import Column, Grid, refuse_oversized
 from joulecast.errors import Problem, UserError
 
 SEPARATORS = ("\t", ";", "|", ",")  # on a tie, the comma is the one more likely to be inside a cell
 MAX_FIELD_CHARACTERS = 20_000_000
 _HEAD_RECORDS = 200
 _BATCH_RECORDS = 50_000
+_BLOCK_BYTES = 1 << 22
 
 
 def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
@@ -28,12 +30,10 @@ def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
     lines = _Lines(content)
     records = _records(lines, separator, file)
     parts = [_batch(file, list(islice(records, _HEAD_RECORDS)))]
-    if len(parts[0]) == _HEAD_RECORDS and (rest := _regular_rest(content, lines, separator, parts[0])):
-        parts.append(rest)
-    else:
-        while batch := list(islice(records, _BATCH_RECORDS)):
-            parts.append(_batch(file, batch))
-    return replace(_stacked(parts), separator=separator)
+    rest = _regular_rest(content, lines, separator, parts[0]) if len(parts[0]) == _HEAD_RECORDS else None
+    while rest is None and (batch := list(islice(records, _BATCH_RECORDS))):
+        parts.append(_batch(file, batch))
+    return replace(_stacked(parts, rest or pa.table({}), lines.count), separator=separator)
 
 
 def _separator(head: str) -> str:
@@ -88,46 +88,60 @@ def _batch(file: str, numbered: list[tuple[int, list[str]]]) -> Grid:
     return replace(grid, widths=np.fromiter(map(len, records), np.int32))
 
 
-def _regular_rest(content: bytes, lines: _Lines, separator: str, head: Grid) -> Grid | None:
+def _regular_rest(content: bytes, lines: _Lines, separator: str, head: Grid) -> pa.Table | None:
     """The remaining lines, if each is one record as wide as those before."""
     assert head.widths is not None
-    names = [str(position) for position in range(np.bincount(head.widths).argmax())]
+    types = {str(at): _type_for(head.columns[at]) for at in range(np.bincount(head.widths).argmax())}
     has_quotes = content.find(b'"', lines.offset) >= 0
-    if not names or (has_quotes and content.find(b' "', lines.offset) >= 0):
+    if not types or (has_quotes and content.find(b' "', lines.offset) >= 0):
         return None
+    options = (
+        pyarrow.csv.ReadOptions(column_names=list(types), block_size=_BLOCK_BYTES),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
+        ),
+        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types),
+        pa.system_memory_pool(),
+    )
     try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(content).slice(lines.offset)),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
-            ),
-            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )
+        pieces = _pieces(content, lines.offset)
+        table = pa.concat_tables([pyarrow.csv.read_csv(pa.BufferReader(piece), *options) for piece in pieces])
     except pa.ArrowInvalid:
         return None
     if has_quotes and len(table) != content.count(b"\n", lines.offset) + (not content.endswith(b"\n")):
         return None
-    rows = np.arange(lines.count + 1, lines.count + 1 + len(table), dtype=np.int32)
-    return Grid(head.file, table.columns, rows, widths=np.full(len(table), len(names), dtype=np.int32))
+    return table
 
 
-def _stacked(parts: list[Grid]) -> Grid:
-    width = max(len(part.columns) for part in parts)
-    refuse_oversized(parts[0].file, sum(map(len, parts)), width)
-    columns = [
-        pa.chunked_array(
-            [
-                chunk
-                for part in parts
-                for chunk in (
-                    part.columns[at].chunks if at < len(part.columns) else [pa.repeat("", len(part))]
-                )
-            ],
-            pa.string(),
-        )
-        for at in range(width)
-    ]
-    rows = np.concatenate([part.rows for part in parts], dtype=np.int32)
-    widths = np.concatenate([part.widths for part in parts if part.widths is not None])
+def _pieces(content: bytes, start: int) -> Iterator[pa.Buffer]:
+    """Whole lines, a few blocks for each core. Given everything, Arrow would hold a second copy of it."""
+    while start < len(content):
+        end = content.find(b"\n", start + 2 * _BLOCK_BYTES * pa.cpu_count() - 1000) + 1 or len(content)
+        yield pa.py_buffer(content).slice(start, end - start)
+        start = end
+
+
+def _type_for(head: Column) -> pa.DataType:
+    """Text either way, but periods and entities repeat, and take far less memory as a dictionary."""
+    numbers = head.filter(pc.match_substring_regex(head, r"^[-+]?[\d.,]+$"))
+    return pa.string() if len(numbers.unique()) > len(head) / 4 else pa.dictionary(pa.int32(), pa.string())
+
+
+def _stacked(parts: list[Grid], rest: pa.Table, lines_before_rest: int) -> Grid:
+    width, count = max(len(part.columns) for part in parts), sum(map(len, parts))
+    refuse_oversized(parts[0].file, count + len(rest), width)
+    columns = []
+    for at in range(width):
+        blocks = [
+            part.columns[at].chunk(0) if at < len(part.columns) else pa.repeat("", len(part))
+            for part in parts
+        ]
+        last = rest.column(at).chunks if at < rest.num_columns else [pa.repeat("", len(rest))]
+        if pa.types.is_dictionary(last[0].type):
+            blocks = [block.dictionary_encode() for block in blocks]
+        columns.append(pa.chunked_array([block for block in blocks + last if len(block)], last[0].type))
+    rows = np.arange(lines_before_rest + 1 - count, lines_before_rest + 1 + len(rest), dtype=np.int32)
+    rows[:count] = np.concatenate([part.rows for part in parts])
+    widths = np.full(len(rows), rest.num_columns, dtype=np.min_scalar_type(width + 1))
+    widths[:count] = np.concatenate([part.widths for part in parts if part.widths is not None])
     return Grid(parts[0].file, columns, rows, widths=widths)

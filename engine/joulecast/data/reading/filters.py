@@ -61,6 +61,11 @@ def typed(column: Column, style: NumberStyle, has_nulls: bool = True) -> Column:
     if not is_text(column.type):
         return pc.fill_null(column, False) if pa.types.is_boolean(column.type) else column
     text = as_text(column)
+    distinct = pa.chunked_array([text.unique()])
+    return _typed_text(distinct, style, has_nulls).take(pc.index_in(text, distinct))
+
+
+def _typed_text(text: Column, style: NumberStyle, has_nulls: bool) -> Column:
     lower = pc.utf8_lower(text)
     filled = pc.if_else(pc.equal(text, ""), pa.scalar(None, pa.string()), text)
     # Capitals alone may be codes: NO is Norway.

@@ -17,6 +17,7 @@ from joulecast.data.series import Flags
 from joulecast.errors import Problem, UserError, nearest
 
 MAX_CELLS = 200_000_000
+_BLOCK = 1 << 18
 Column: TypeAlias = pa.ChunkedArray
 Indices = NDArray[np.integer]
 
@@ -28,17 +29,22 @@ class Coded(NamedTuple):
     labels: list[str]
 
     def where(self, test: Callable[[str], object]) -> Flags:
-        return np.array([bool(test(label)) for label in self.labels], dtype=bool)[self.codes]
+        passes = np.array([bool(test(label)) for label in self.labels], dtype=bool)
+        return np.ones(len(self.codes), dtype=bool) if passes.all() else passes[self.codes]
 
     def only(self, chosen: Indices | Flags | slice) -> "Coded":
         """The chosen cells, without the spellings that none of them uses."""
-        codes = self.codes[chosen]
         if isinstance(chosen, slice):
-            return Coded(codes, self.labels)
-        is_used = np.zeros(len(self.labels), dtype=bool)
+            return self
+        codes, is_used = self.codes[chosen], np.zeros(len(self.labels), dtype=bool)
         is_used[codes] = True
-        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
-        return Coded(renumbered[codes], list(compress(self.labels, is_used)))
+        return Coded(codes, self.labels).compacted(is_used)
+
+    def compacted(self, is_used: Flags) -> "Coded":
+        if is_used.all():
+            return self
+        renumbered = (np.cumsum(is_used) - 1).astype(self.codes.dtype)
+        return Coded(renumbered[self.codes], list(compress(self.labels, is_used)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +72,7 @@ class Grid:
 
     @classmethod
     def of_table(cls, file: str, table: pa.Table) -> "Grid":
-        rows = np.arange(1, table.num_rows + 1)
+        rows = np.arange(1, table.num_rows + 1, dtype=np.int32)
         return cls(file, table.columns, rows, tuple(table.column_names), rows_are_lines=False)
 
     def __len__(self) -> int:
@@ -155,10 +161,24 @@ def coded(columns: Sequence[Column], join: Callable[[Sequence[str]], str] = " ".
 
 
 def _coded(column: Column) -> Coded:
+    """Block by block into the narrowest codes, since fresh memory is most of what a large file costs."""
     if pa.types.is_nested(column.type) or (column.null_count and pa.types.is_dictionary(column.type)):
         column = as_text(column)
-    came_coded = pa.types.is_dictionary(column.type)
-    encoded = (column if came_coded else column.dictionary_encode(null_encoding="encode")).combine_chunks()
-    labels = [" ".join(label.replace("\0", " ").split()) for label in as_text(encoded.dictionary).to_pylist()]
-    found = Coded(encoded.indices.to_numpy(), labels)
-    return found.only(np.ones(len(column), dtype=bool)) if came_coded else found
+    if not len(column):
+        return Coded(np.zeros(0, dtype=np.int8), [])
+    is_dictionary = pa.types.is_dictionary(column.type)
+    chunks = [chunk for chunk in column.chunks if len(chunk)]
+    distinct = pa.chunked_array([chunk.dictionary for chunk in chunks] if is_dictionary else chunks).unique()
+    codes: Indices = np.empty(len(column), dtype=np.int16 if len(distinct) < 1 << 15 else np.int32)
+    is_used, at = np.zeros(len(distinct), dtype=bool), 0
+    for chunk in chunks:
+        own = pc.index_in(chunk.dictionary, distinct).to_numpy() if is_dictionary else None
+        for low in range(0, len(chunk), _BLOCK):
+            block = chunk[low : low + _BLOCK]
+            found = (
+                pc.index_in(block, distinct).to_numpy() if own is None else own.take(block.indices.to_numpy())
+            )
+            codes[at : at + len(block)], is_used[found] = found, True
+            at += len(block)
+    labels = [" ".join(label.replace("\0", " ").split()) for label in as_text(distinct).to_pylist()]
+    return Coded(codes, labels).compacted(is_used)

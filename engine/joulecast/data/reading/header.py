@@ -47,7 +47,7 @@ def under_header(grid: Grid, position: int, names: Sequence[str]) -> Grid:
     width = max(width, len([*filter(None, names)]))
     if body.widths is not None and len(body.columns) > width:
         _refuse_extra_fields(body.take(body.widths > width), width)
-    padded = (*names, *[""] * (len(body.columns) - len(names)))
+    padded = (*names, *[""] * len(body.columns))[: len(body.columns)]
     return unpacked(replace(body, names=padded))
 
 

@@ -146,6 +146,7 @@ def _is_period(heading: str, dataset: Dataset) -> bool:
 def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] | None:
     """The row of periods, and the columns' names."""
     options: list[tuple[int, int, Record]] = []
+    wanted = wanted_names(dataset)
     for at in range(len(head)):
         count, names = max(
             (
@@ -154,7 +155,7 @@ def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] 
             ),
             key=lambda option: option[0],
         )
-        if count and dataset.entity and names_found(names, dataset.entity) == len(dataset.entity):
+        if count and wanted and names_found(names, wanted) == len(wanted):
             return at, names
         options.append((count, at, names))
     most = max((count for count, _, _ in options), default=0)

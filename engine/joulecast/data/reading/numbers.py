@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -66,7 +68,7 @@ class NumberStyle:
 
     def _votes(self, column: Column) -> Iterator[str]:
         readers = [replace(self, decimal=mark) for mark in ".,"]
-        for cell in _sample(column, "[.,]"):
+        for cell in islice(_sample(column, "[.,]"), _SAMPLE_CELLS // 10):
             if cell not in self.typed:
                 fitting = [
                     str(each.decimal) for each in readers if each.parse(_UNIT.sub("", cell)) is not None
@@ -116,22 +118,29 @@ class NumberStyle:
         return what, "Correct it, or list it under `missing` if it marks a missing value."
 
 
-@dataclass
-class Numbers:
+class Numbers(NamedTuple):
     values: Floats
     """NaN where the cell is missing and infinite where it is no number."""
-    flags: Counter[str] = field(default_factory=Counter)
+    flags: Counter[str]
 
 
 def read_numbers(column: Column, style: NumberStyle) -> Numbers:
     """Plain blocks of cells are cast at once. In the others, each distinct spelling is parsed."""
-    numbers, at = Numbers(np.empty(len(column))), 0
-    for chunk in column.chunks:
-        numbers.values[at : at + len(chunk)] = _chunk_values(chunk, style, numbers.flags)
-        at += len(chunk)
+    ends = np.cumsum([len(chunk) for chunk in column.chunks])
+    flags: list[Counter[str]] = [Counter() for _ in ends]
+    if column.num_chunks == 1:
+        values = np.asarray(_chunk_values(column.chunk(0), style, flags[0]), dtype=np.float64)
+    else:
+        values = np.empty(len(column))
+
+        def fill(chunk: pa.Array, end: int, counts: Counter[str]) -> None:
+            values[end - len(chunk) : end] = _chunk_values(chunk, style, counts)
+
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            list(pool.map(fill, column.chunks, ends, flags))
     if style.missing_numbers:
-        numbers.values[np.isin(numbers.values, style.missing_numbers)] = np.nan
-    return numbers
+        values = np.where(np.isin(values, style.missing_numbers), np.nan, values)
+    return Numbers(values, sum(flags, Counter()))
 
 
 def _chunk_values(chunk: pa.Array, style: NumberStyle, flags: Counter[str]) -> Floats:

@@ -20,7 +20,8 @@ from joulecast.errors import Key, Problem, Problems, UserError, listing
 from joulecast.spec.datasets import Dataset
 
 MOST_FAULTS = 5
-SUMMARY = re.compile(
+_FISCAL_HEADING = re.compile(r"^fy(?![a-z])|fiscal|financial", re.IGNORECASE)
+_SUMMARY = re.compile(
     r"\b(?:(?:sub|grand )?totale?s?|sum|summe|average|mean|annual|insgesamt|gesamt|totaal|ytd|итого|всего)\b"
     r"|合计|总计|小计|全年|平均|合計",
     re.IGNORECASE,
@@ -50,7 +51,8 @@ def observe(table: Long, dataset: Dataset, key: Key, ledger: Ledger) -> dict[str
     )
     with ThreadPoolExecutor(1) as pool:
         entity = pool.submit(_entities, table)
-        time = coded([columns[at] for at in table.time], lambda parts: " ".join(parts).strip())
+        prefix = "FY" if _FISCAL_HEADING.search(table.grid.names[table.time[0]]) else ""
+        time = coded([columns[at] for at in table.time], lambda parts: _period_of(parts, prefix))
     reader = _Reader(table, dataset, ledger, style, entity.result(), time)
     kept = reader.data_rows()
     if dataset.where:
@@ -101,7 +103,7 @@ class _Reader:
             is_outside = period and not first < at < last and not re.search(r"\d", period)
             if not any(record):
                 skipped.setdefault("blank", []).append(at)
-            elif has_value and SUMMARY.search(period or " ".join(record)):
+            elif has_value and _SUMMARY.search(period or " ".join(record)):
                 skipped.setdefault("totals", []).append(at)
             elif not has_value or is_note(record) or is_outside:
                 skipped.setdefault("titles, units or notes", []).append(at)
@@ -199,6 +201,10 @@ class _Reader:
     def _more(self, bad: Indices) -> list[Problem]:
         rest = self.table.grid.rows[bad[MOST_FAULTS:]]
         return [self.table.grid.problem(f"Likewise {row_list(rest)}.", "")] if len(rest) else []
+
+
+def _period_of(parts: Sequence[str], prefix: str) -> str:
+    return (prefix if parts[0].isdigit() else "") + " ".join(parts).strip()
 
 
 def _entities(table: Long) -> Coded:

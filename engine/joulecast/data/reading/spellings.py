@@ -11,6 +11,7 @@ FIRST_YEAR, LAST_YEAR = 1700, 2299
 CENTURY_PIVOT = 50
 _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 _UNIX_DAY_ZERO = datetime(1970, 1, 1)
+_ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)", re.ASCII)
 _NOTE = re.compile(r"(?<=.{4})(?: ?\[[^\]]*\]| ?\([a-z. ]+\)| ?[*†]+|(?<=\d) ?[pref])$")
 _CLOCK = re.compile(
     r"[t ,]+(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[a-z]{3,4}|[-+]\d\d(?::?\d\d)?)?$"
@@ -36,7 +37,7 @@ _FILLER = frozenset(
             "至",
             "bis",
         ),
-        *("st", "nd", "rd", "th", "er", "y", "yr", "x", "cy", "year", "m", "month", "d"),
+        *("st", "nd", "rd", "th", "er", "y", "yr", "cy", "year", "m", "month", "d"),
         *("mon", "tue", "wed", "thu", "fri", "sat", "sun"),
         *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
     }
@@ -74,9 +75,10 @@ Meanings = dict[str, Meaning]
 def meanings(spelling: str) -> Meanings:
     if len(spelling) > 60:
         return {}
-    if iso := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", spelling, re.ASCII):
-        return _valid({"": Meaning("day", int(iso[1]), int(iso[2]), int(iso[3]))})
-    text = _NOTE.sub("", folded(re.sub("[¹²³]", "*", spelling)).strip())
+    if iso := _ISO_DAY.fullmatch(spelling):
+        day = Meaning("day", int(iso[1]), int(iso[2]), int(iso[3]))
+        return {"": day} if _exists(day) else {}
+    text = _NOTE.sub("", folded(re.sub("[¹²³]", "*", spelling)).strip()).removeprefix("x")  # R's X2015
     text = re.sub(r"(?<![\d.:])(\d+)\.0(?!\S)", r"\1", text)  # whole numbers that passed through floats
     if re.fullmatch(r"-?[0-9]+", text):
         return _valid(_of_number(text))
@@ -149,7 +151,12 @@ def _of_words(text: str) -> Meanings:
         return {"": Meaning("year", _full_year(numbers[0]), fiscal="named", has_century=False)}
     if is_fiscal:
         found = {"": found["year span"]} if "year span" in found else found
-        return {how: meaning._replace(fiscal=meaning.fiscal or "named") for how, meaning in found.items()}
+        return {
+            how: meaning._replace(fiscal=meaning.fiscal or "named")
+            for how, meaning in found.items()
+            if meaning.unit != "month"
+            or "M" in shape  # a fiscal month 1 could be January or the year's first
+        }
     return found
 
 

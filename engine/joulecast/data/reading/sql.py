@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from joulecast.data.reading.grid import MAX_CELLS
 from joulecast.errors import Key, Problem, UserError
@@ -102,7 +103,8 @@ class Query:
             str(kind).endswith("_NODE") and not re.match("SELECT|SET_OP|.*CTE", str(kind))
         ):
             raise self.refusal("SQL in a spec is one SELECT, which only reads.", "Remove everything else.")
-        word = function or ("current_date" if node.get("column_names") == ["current_date"] else "")
+        column = str(node.get("column_names", [""])[0]).lower()
+        word = function or (column if column in ("current_date", "current_timestamp") else "")
         if _BARRED_FUNCTION.fullmatch(word) or node.get("sample"):
             what = f"{word or 'SAMPLE'} depends on the machine, the clock or chance."
             raise self.refusal(what, "Write the value itself.")
@@ -132,7 +134,7 @@ class Query:
 
     def run(self, connection: "DuckDBPyConnection", tables: Mapping[TableName, pa.Table]) -> pa.Table:
         for at, (name, table) in enumerate(tables.items()):
-            connection.register(f"table_{at}__", table)
+            connection.register(f"table_{at}__", _in_local_time(table))
             if name[1:]:
                 connection.execute(f"CREATE SCHEMA IF NOT EXISTS {identifier(name[:-1])}")
             connection.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS FROM table_{at}__")
@@ -165,6 +167,14 @@ def table_named(written: TableName, available: list[TableName]) -> TableName | N
 
 def identifier(name: TableName) -> str:
     return ".".join('"' + part.replace('"', '""') + '"' for part in name)
+
+
+def _in_local_time(table: pa.Table) -> pa.Table:
+    """A month begins at midnight where it was measured, not in UTC."""
+    columns = [
+        pc.local_timestamp(each) if pa.types.is_timestamp(each.type) else each for each in table.columns
+    ]
+    return pa.table(columns, names=table.column_names)
 
 
 def _nodes(tree: Any) -> Iterator[dict[str, Any]]:

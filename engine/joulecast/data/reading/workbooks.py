@@ -17,8 +17,8 @@ def sheets(content: bytes, file: str, name: str | None) -> Iterator[Grid]:
     """The named sheet, or else each visible one."""
     import python_calamine as calamine
 
-    if content.startswith(ZIP_MARK):
-        zip_members(content, file, MAX_WORKBOOK_BYTES)
+    members = zip_members(content, file, MAX_WORKBOOK_BYTES) if content.startswith(ZIP_MARK) else []
+    has_merges = "content.xml" not in members  # calamine does not read those of an ods file
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [
@@ -29,7 +29,6 @@ def sheets(content: bytes, file: str, name: str | None) -> Iterator[Grid]:
         ]
         if name and not positions(name, names):
             raise UserError(Problem(f"There is no sheet '{name}'.", nearest(name, names), file=file))
-        has_merges = b"opendocument" not in content[:200]
         for chosen in [names[positions(name, names)[0]]] if name else names:
             sheet = book.get_sheet_by_name(chosen, load_merged_cells=has_merges)
             refuse_oversized(file, sheet.total_height, sheet.total_width, MAX_SHEET_CELLS)
@@ -44,7 +43,9 @@ def sheets(content: bytes, file: str, name: str | None) -> Iterator[Grid]:
             yield replace(grid, sheet=chosen, typed_numbers=typed)
     except calamine.CalamineError as error:
         fix = "Check that it opens without a password, and save it again."
-        raise UserError(Problem(f"The workbook cannot be read: {error}.", fix, file=file)) from None
+        raise UserError(
+            Problem(f"The workbook cannot be read: {str(error).rstrip('.')}.", fix, file=file)
+        ) from None
 
 
 def _text(cell: object) -> str:
