@@ -47,6 +47,11 @@ class Parts:
     def shifted(self, values: Floats, shift: Floats) -> Floats:
         return np.where(self.logged, values * np.exp(shift * self.logged), values + shift)
 
+    def restored(self, values: Floats, shift: Floats) -> Floats:
+        """Puts a shift back on a model's output, which stays at 0 or above if the history did."""
+        floor = np.where((self.observed < 0).any(axis=1, keepdims=True), -np.inf, 0)
+        return np.maximum(self.shifted(values, shift), floor)
+
     def past(self, shift: Floats) -> Floats:
         return shift[:, : self.observed.shape[1]]
 

@@ -51,7 +51,7 @@ class Decomposed:
         shift = parts.ahead(self._left_out(parts))
 
         def restored(arrays: list[Floats]) -> Floats:
-            return parts.shifted(_for_all(sum(arrays[1:], arrays[0]), fitted.entities, history), shift)
+            return parts.restored(_for_all(sum(arrays[1:], arrays[0]), fitted.entities, history), shift)
 
         seeds = [prediction.by_seed for prediction in predictions if prediction.by_seed is not None]
         for prediction in predictions:
@@ -69,7 +69,7 @@ class Decomposed:
         def restored(arrays: list[Floats | None]) -> Floats | None:
             if any(array is None for array in arrays):
                 return None
-            return parts.shifted(
+            return parts.restored(
                 _for_all(np.sum(np.array(arrays), axis=0), fitted.entities, history), self._left_out(parts)
             )
 

@@ -21,6 +21,7 @@ from joulecast.models.networks.seasons import yearly_changes
 from joulecast.models.networks.windows import during, ending_at, gathered, latest_published
 from joulecast.periods import Ordinals
 
+WEATHER_LAGS = (0, 1)
 USUAL_ELASTICITY = 0.5
 """The prior standard deviation."""
 
@@ -95,9 +96,10 @@ def _yearly_mean(driver: Series, history: History, periods: Ordinals) -> Floats:
 
 
 def _regressors(history: History, weather: list[Series], periods: Ordinals) -> list[Floats]:
-    """Unknown weather counts as normal."""
+    """Weather also counts a period later, since meters are read late. Unknown weather is normal."""
     calendar = calendar_regressors(history.calendar, history.frequency, int(periods[0]), int(periods[-1]))
-    return [*calendar.values(), *(np.nan_to_num(during(series, history, periods)) for series in weather)]
+    unusual = [during(series, history, periods - lag) for series in weather for lag in WEATHER_LAGS]
+    return [*calendar.values(), *map(np.nan_to_num, unusual)]
 
 
 def _passing(history: History, scaled: Floats, weather: list[Series]) -> Floats:
@@ -107,7 +109,9 @@ def _passing(history: History, scaled: Floats, weather: list[Series]) -> Floats:
     table = np.stack([np.broadcast_to(regressor, scaled.shape) for regressor in regressors], axis=-1)
     # Extreme weather is given the prior of a whole holiday.
     sizes = np.where(
-        np.arange(len(regressors)) < len(regressors) - len(weather), 1, 6 * spread(table, (0, 1))
+        np.arange(len(regressors)) < len(regressors) - len(weather) * len(WEATHER_LAGS),
+        1,
+        6 * spread(table, (0, 1)),
     )
     rows = zip(scaled, table / sizes, strict=True)
     return (
