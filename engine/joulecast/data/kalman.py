@@ -98,7 +98,7 @@ def _advance(state: Floats, dynamics: Dynamics) -> None:
 
 
 def _gains(seen: Flags, dynamics: Dynamics, seasons: int) -> tuple[Floats, Floats]:
-    size, bank = SEASONS + seasons, len(dynamics.level)
+    size, bank = SEASONS + seasons, np.size(dynamics.level)
     centred = np.eye(seasons) - 1 / seasons
     apart = np.abs(np.arange(seasons)[:, None] - np.arange(seasons))
     nearness = centred @ np.exp(-((np.minimum(apart, seasons - apart) * 8 / seasons) ** 2) / 2) @ centred

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from joulecast.data.gaps import carried_forward
+from joulecast.data.gaps import carried_forward, seasonally_interpolated
 from joulecast.data.history import Futures, History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
@@ -28,22 +28,29 @@ def project(history: History, horizon: int, told: Mapping[str, Series] | None = 
 def projected(series: Series, history: History, last: int, told: Series | None = None) -> Series:
     """`series` continued to `last`, from the end of each entity's own data."""
     known = series.with_joint_shared()
-    first = min(known.start, last)
-    values = known.window(first, last)
+    # All later values are looked at, so that whether a gap is an end does not depend on `last`.
+    first, end = min(known.start, last), max(last, known.end, told.end if told is not None else last)
+    values = known.window(first, end)
     if told is not None:
-        stated = told.for_entities(series.entities).with_joint_shared().window(first, last)
+        stated = told.for_entities(series.entities).with_joint_shared().window(first, end)
         values = np.where(np.isfinite(values), values, stated)
     path = series.with_values(values, first)
     open_ended = path.periods > path.last_observed()[:, None]
-    if not open_ended.any():
-        return path
+    to_come = path.periods >= Period(history.frequency, history.origin + 1).first(series.frequency)
+    wanted = (open_ended | to_come & np.isnan(values)) & (path.periods <= last)
+    if not wanted.any():
+        return path.between(first, last)
     if series.is_weather:
-        continuation = normal_weather(series, history.normal, first, last)
+        filling = normal_weather(series, history.normal, first, end)
     elif series.role == "policy":
-        continuation = carried_forward(values)
+        filling = carried_forward(values)
     else:
-        continuation = _trend(path)
-    return path.with_values(np.where(open_ended, continuation, values))
+        filling = _trend(path) if (wanted & open_ended).any() else values
+        if (wanted & ~open_ended).any():
+            filling = np.where(
+                open_ended, filling, seasonally_interpolated(values, series.frequency.per_year)
+            )
+    return path.with_values(np.where(wanted, filling, values)).between(first, last)
 
 
 def _trend(series: Series) -> Floats:

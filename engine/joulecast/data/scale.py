@@ -29,7 +29,8 @@ class Scale:
         )
         size = observed_mean(np.abs(values))
         floor = np.where((values < 0).any(axis=-1), -np.inf, 0)
-        return cls(logged[:, None], np.where(size > 0, size, 1)[:, None], floor[:, None])
+        usual = np.median(size[size > 0]) if (size > 0).any() else 1
+        return cls(logged[:, None], np.where(size > 0, size, usual)[:, None], floor[:, None])
 
     def levels(self, values: Floats) -> Floats:
         relative = values / self.size

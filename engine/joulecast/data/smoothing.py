@@ -134,7 +134,9 @@ def _steady_sequel(values: Floats, seasons: int, horizon: int) -> Floats:
         changes = values[:, lag:] - values[:, :-lag]
         change = observed_mean(changes)[:, None]
         uneven = np.abs(changes - change) > 1e-9 * observed_mean(np.abs(values))[:, None]
-        steady = ~uneven.any(axis=-1) & (np.isfinite(changes).sum(axis=-1) >= 3)
+        steady = ~uneven.any(axis=-1) & (
+            (np.isfinite(changes).sum(axis=-1) >= 3) | (change[:, 0] == 0) & (lag == 1)
+        )
         years = np.pad(values[steady], ((0, 0), (-length % lag, 0)), constant_values=np.nan)
         years = years.reshape(len(years), -(-length // lag), lag)
         latest = observed_mean(years + change[steady, None] * np.arange(years.shape[1])[::-1, None], 1)

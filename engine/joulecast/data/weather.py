@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.resample import at_frequency
-from joulecast.data.series import Floats, Series
+from joulecast.data.series import Floats, Role, Series
 from joulecast.errors import Problem, UserError
 from joulecast.periods import Frequency, Ordinals
 from joulecast.spec.weather import Normal, Weather
@@ -40,7 +40,8 @@ def weather_inputs(
             found.append(replace(series[name], role=role, aggregate=aggregate))
     if weather.temperature and found[0].frequency is not Frequency.ANNUAL:
         fahrenheit = _in_fahrenheit(found[0], units.get(weather.temperature, ""))
-        for role, base in (("heating", weather.heating_base), ("cooling", weather.cooling_base)):
+        bases: dict[Role, float | None] = {"heating": weather.heating_base, "cooling": weather.cooling_base}
+        for role, base in bases.items():
             if not getattr(weather, role):
                 base = _BASES[role][fahrenheit] if base is None else base
                 found.append(_degree_days(found[0], role, base, fahrenheit, frequency))
@@ -67,9 +68,7 @@ def _in_fahrenheit(temperature: Series, unit: str) -> bool:
     return bool(hottest > _HOTTEST_CELSIUS) if stated is None else stated
 
 
-def _degree_days(
-    temperature: Series, role: Literal["heating", "cooling"], base: float, fahrenheit: bool, target: Frequency
-) -> Series:
+def _degree_days(temperature: Series, role: Role, base: float, fahrenheit: bool, target: Frequency) -> Series:
     gap = _SIGN[role] * (temperature.values - base)
     name = f"{temperature.name} ({role} degree days)"
     derived = replace(temperature, name=name, role=role, aggregate="mean", derived_from=temperature.name)

@@ -46,7 +46,8 @@ def weather_terms(name: str, history: History, levels: Floats) -> dict[Term, Flo
     if history.frequency.per_year > 1:
         terms[Term(name, "lag")] = levels[..., :-1]
         if history.inputs[name].role != "temperature":
-            terms[Term(name, "curve")] = np.sqrt(np.maximum(levels[..., 1:], 0) + 0.02)
+            curve = np.sqrt(np.maximum(levels, 0) + 0.02)
+            terms |= {Term(name, "curve"): curve[..., 1:], Term(name, "curve lag"): curve[..., :-1]}
     return terms
 
 

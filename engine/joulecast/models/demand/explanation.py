@@ -44,7 +44,7 @@ def _shifted(cleaned: Cleaned, change: Floats) -> Floats:
 
 def _abnormal_weather(cleaned: Cleaned) -> Floats:
     response, history = cleaned.response, cleaned.history
-    normal = {}
+    normal: dict[Term, Floats] = {}
     for name, coding in response.weather.items():
         series, first = history.inputs[name], history.target.start - 1
         steps = history.frequency.per_year // series.frequency.per_year
@@ -53,7 +53,9 @@ def _abnormal_weather(cleaned: Cleaned) -> Floats:
             series.with_values(values, first // steps), history.frequency, first, history.origin
         )
         normal |= weather_terms(name, history, levels)
-    return np.nan_to_num(response.effects.total(cleaned.design.weather) - response.effects.total(normal))
+    return np.nan_to_num(
+        np.subtract(response.effects.total(cleaned.design.weather), response.effects.total(normal))
+    )
 
 
 def _coefficients(cleaned: Cleaned) -> Iterator[pd.DataFrame]:
@@ -84,7 +86,9 @@ def _coefficients(cleaned: Cleaned) -> Iterator[pd.DataFrame]:
         # One slope sums up the linear, curved and lagged terms.
         terms = {term: values for term, values in cleaned.design.weather.items() if term.source == name}
         level = terms[Term(name)]
-        effect = effects.total({term: level if term.shape == "lag" else each for term, each in terms.items()})
+        effect = effects.total(
+            {term: terms[Term(name, term.shape.removesuffix("lag").strip())] for term in terms}
+        )
         level = level - level.mean(axis=-1, keepdims=True)
         variation = (level**2).sum(axis=-1) * coding.scale.size[:, 0]
         slope = (level * effect).sum(axis=-1) / np.where(variation > 1e-12, variation, np.nan)

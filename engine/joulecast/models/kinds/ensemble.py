@@ -60,7 +60,7 @@ class Ensemble(Model):
         return Fits([_fit(model, history) for model in self._models], earned_weights(prior, errors), errors)
 
     def predict(self, fitted: Fits, history: History, futures: Futures) -> Prediction:
-        values, failures = [], {}
+        values, failures = [], dict[str, str]()
         for model, fit in zip(self._models, fitted.members, strict=True):
             prediction = running.predict(model, fit, history, futures)
             values.append(prediction.values)

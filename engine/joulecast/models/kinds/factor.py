@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from joulecast.data.gaps import observed_mean
+from joulecast.data.gaps import carried_back, observed_mean
 from joulecast.data.series import Flags, Floats
 from joulecast.models.base import CannotFit
 from joulecast.models.demand.member import Member
@@ -63,7 +63,7 @@ class Factor(Member):
         paths = np.linalg.lstsq(learnt.loadings, latest, rcond=1e-8)[0]
         state, own = self._with_lags(paths)[:, -1], latest[:, -1] - learnt.loadings @ paths[:, -1]
         entities, seasons = len(cleaned.levels), cleaned.seasons
-        levels = list(cleaned.smoothed.softened[:, -seasons:].T)
+        levels = list(carried_back(cleaned.smoothed.softened)[:, -seasons:].T)
         for _ in range(cleaned.horizon):
             state, own = learnt.transition @ state, own * learnt.persistence
             growth = learnt.mean[:, 0] + learnt.spread[:, 0] * (learnt.loadings @ state[: len(paths)] + own)

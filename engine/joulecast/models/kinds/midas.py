@@ -71,7 +71,7 @@ class Midas(PerEntityModel):
         for name, term in self._terms(history, fitted.coded, futures, first, last).items():
             driven += np.nan_to_num(term) @ fitted.lag_coefficients[name]
         past = _levels(history, fitted.scale)
-        for step in np.flatnonzero(np.isnan(past)):  # an early end: the year before stands in
+        for step in np.flatnonzero(np.isnan(past)).tolist():  # an early end: the year before stands in
             past[step] = past[step - seasons]
         path = list(past)
         for step in range(futures.horizon):
