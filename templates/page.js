@@ -30,10 +30,7 @@ function switchFor(name, choices, choose) {
 /** Where the switches stand for one block, and those that it depends on. */
 function selection(block, chosen) {
   const parts = block.layers ?? [block];
-  const entities = parts.flatMap((part) => part.frame.columns.entity?.labels ?? []);
-  const isBrief = page.detailed && !page.detailed.includes(chosen.entity);
-  const standsIn = block.standIn !== null && !isBrief && !entities.includes(chosen.entity);
-  const own = { ...chosen, entity: standsIn ? block.standIn : chosen.entity };
+  const own = { ...chosen, entity: new Map(block.standIns).get(chosen.entity) ?? chosen.entity };
   const follows = (name) => parts.some((part) => part.split !== name && part.frame.columns[name]?.labels?.length);
   const label = (name) => (own[name] === chosen[name] ? own[name] : say("for_example", { name: own[name] }));
   return [own, SWITCHES.filter((name) => page.choices[name].length > 1 && follows(name) && own[name]).map(label)];

@@ -112,15 +112,12 @@ flag.ignored:
 flag.outside:
   en: "Drivers leave the range that the model was fitted on, so their effect is extrapolated: {drivers}."
   zh: "驱动变量超出了模型拟合时的取值范围，其影响属于外推：{drivers}。"
-flag.outside_entities:
-  en: "In some entities, drivers leave the range that the model was fitted on, so their effect is extrapolated: {drivers}."
-  zh: "部分对象的驱动变量超出了模型拟合时的取值范围，其影响属于外推：{drivers}。"
 flag.driver: {en: "{name} from {period}, reaching {extreme} against a range of {low} to {high}", zh: "{name} 自 {period} 起超出，达到 {extreme}（拟合范围为 {low} 至 {high}）"}
 flag.driver_far:
   en: "{name} from {period}, reaching {extreme}, far beyond its range of {low} to {high}"
   zh: "{name} 自 {period} 起超出，达到 {extreme}（远超拟合范围 {low} 至 {high}）"
-flag.driver_count_far: {en: "{name} in {n} (by far in {far})", zh: "{name} 有 {n} 个（其中 {far} 个远超）"}
-flag.driver_count: {en: "{name} in {n}", zh: "{name} 有 {n} 个"}
+flag.driver_count_far: {en: "{name} in {n} of {of} entities (far beyond it in {far})", zh: "{name} 涉及 {of} 个对象中的 {n} 个（其中 {far} 个远超）"}
+flag.driver_count: {en: "{name} in {n} of {of} entities", zh: "{name} 涉及 {of} 个对象中的 {n} 个"}
 flag.short.failed: {en: "Failed: see the summary", zh: 运行失败，见摘要}
 flag.short.ignores: {en: "Ignores {names}", zh: "不受 {names} 影响"}
 flag.short.sign: {en: "Implausible sign on {names}", zh: "{names} 的系数符号不合常理"}
@@ -146,7 +143,7 @@ chart.fan: {en: Allowing for uncertain drivers, zh: 计入驱动变量的不确�
 fan_note: {en: "These ranges add the uncertainty that the scenario states for its drivers to the model's own.", zh: 此处的区间在模型误差之外，还计入了情景为驱动变量设定的不确定性。}
 chart.load_factor: {en: Implied load factor, zh: 隐含负荷率}
 load_factor_note: {en: Average load as a share of the year's peak., zh: 平均负荷占全年最大负荷的比例。}
-sweep_note: {en: "Over {n} combinations, {period} runs from {low} to {high}.", zh: "在 {n} 种组合中，{period} 年的预测值介于 {low} 与 {high} 之间。"}
+sweep_note: {en: "The forecast for {period} under each combination, lowest first.", zh: "每种假设组合下 {period} 年的预测值，从低到高排列。"}
 
 # Assumptions
 table.scenario_list: {en: The scenarios, zh: 情景一览}
@@ -410,7 +407,7 @@ provenance_note: {en: "The spec follows, as it was written. The file run.json ha
 excel.table: {en: Table, zh: 数据表}
 excel.rows: {en: Rows, zh: 行数}
 excel.sheets: {en: Sheet, zh: 工作表}
-excel.too_long: {en: "Too long for Excel: see {name}.csv", zh: "超出 Excel 的容量，见 {name}.csv"}
+excel.too_long: {en: "Too long for this workbook: see {name}.csv", zh: "行数过多，未收入本工作簿，见 {name}.csv"}
 
 # The difference between two runs
 diff.title: {en: "What changed: {title}", zh: "变动说明：{title}"}

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from joulecast.report.exports import excel
+from joulecast.report.exports.iamc import write_iamc
 from joulecast.report.outputs import write_outputs
 from joulecast.results.tables import Results
 from joulecast.spec.report import Report
@@ -46,6 +47,14 @@ def test_iamc_has_one_row_for_each_series_from_history_into_forecast(outlook, tm
     assert list(table.loc["Joulecast mlr", "boom", "E1", "demand", "GWh"]) == pytest.approx([*past, *future])
 
 
+def test_iamc_names_are_never_read_as_missing(outlook, tmp_path):
+    tables = {
+        name: outlook[name].replace({"entity": {"E0": "NA", "E1": ""}}) for name in ("forecast", "annual")
+    }
+    write_iamc(Results(tables, outlook.record), tmp_path / "iamc.csv")
+    assert set(pd.read_csv(tmp_path / "iamc.csv").Region) == {"NA_", "Total", "E2", "All"}
+
+
 def test_the_workbook_opens_on_the_answer_and_holds_real_numbers(outlook, tmp_path):
     book = workbook(only(outlook, "history"), tmp_path)
     assert book.sheetnames[:2] == ["Summary", "Contents"]
@@ -76,6 +85,6 @@ def test_a_table_past_the_row_limit_runs_on_or_says_where_it_is(outlook, tmp_pat
     assert [n for name in ("long", "long 2", "long 3") for (n,) in list(book[name].values)[1:]] == list(
         range(250)
     )
-    assert ("forecast", len(outlook.forecast), "Too long for Excel: see forecast.csv") in book[
+    assert ("forecast", len(outlook.forecast), "Too long for this workbook: see forecast.csv") in book[
         "Contents"
     ].values

@@ -101,7 +101,9 @@ def test_a_failed_entity_is_named_and_gets_no_number(tmp_path):
     page = Page.of(results)
     assert "The model mlr failed for E2" in page.warnings
     assert "There is no forecast for total demand" in page.lead
-    assert "There is no forecast for demand in E2" in Page.of(results, entities=["E2"]).lead
+    failed = Page.of(results, entities=["E2", "E0"])
+    assert failed.lead == "There is no forecast for demand in E2: the model mlr failed."
+    assert "80% range in" not in failed.section("summary")
     assert "the forecast for demand in E0" in Page.of(results, entities=["E0"]).lead.replace("The", "the")
 
 
@@ -151,8 +153,9 @@ def test_several_targets_each_get_an_answer(tmp_path):
         scenarios={"steady": SCENARIOS["steady"]},
     )
     page = Page.of(results)
+    largest = results.annual.query("target == 'peak'").nlargest(1, "value").entity.item()
     assert "forecast for total demand is" in page.lead
-    assert "forecast for peak in E0 is" in page.lead
+    assert f"forecast for peak in {largest} is" in page.lead  # peaks have no total
     assert "Implied load factor" in page.section("outlook")
 
 

@@ -26,8 +26,8 @@ class Column:
 class Block:
     title: str = ""
     note: str = ""
-    stand_in: str | None = None
-    """The entity to show while the chosen one is not in this block at all."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """For an entity that this block cannot have, such as a total, the one to show as an example."""
     small: bool = False
     """Half as wide as the page, for a chart."""
 
@@ -47,9 +47,9 @@ def sentences(
     keys: pd.DataFrame | None = None,
     look: Literal["lead", "text", "warnings"] = "text",
     title: str = "",
-    stand_in: str | None = None,
+    stand_ins: Mapping[str, str] | None = None,
 ) -> Table:
-    return Table([Column("", texts)], keys, look, title=title, stand_in=stand_in)
+    return Table([Column("", texts)], keys, look, title=title, stand_ins=stand_ins or {})
 
 
 @dataclass(frozen=True, eq=False)

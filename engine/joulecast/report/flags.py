@@ -44,6 +44,7 @@ def outside_names(subject: Subject, rows: pd.DataFrame) -> list[str]:
         for entity in (row.entity, *subject.aggregates[:1]):
             own = names.setdefault((row.scenario, entity), {})
             own[row.variable] = own.get(row.variable, False) or row.far
+    names |= {key: dict.fromkeys(drivers, False) for key, drivers in _outside_in_groups(subject).items()}
     return [
         words.listing(
             words("flag.short.far", name=name) if far else name
@@ -51,6 +52,18 @@ def outside_names(subject: Subject, rows: pd.DataFrame) -> list[str]:
         )
         for scenario, entity in zip(rows["scenario"], rows["entity"], strict=True)
     ]
+
+
+def _outside_in_groups(subject: Subject) -> dict[tuple[str, str], list[str]]:
+    """By scenario and group, the drivers that leave their range for any member."""
+    found: dict[tuple[str, str], list[str]] = {}
+    if len(subject.aggregates) > 1:
+        rows = subject.rows("forecast", headline=True, everyone=True)
+        rows = rows[rows["entity"].isin(subject.aggregates[1:]) & (rows["outside_range"] != "")]
+        for row in rows.drop_duplicates(["scenario", "entity", "outside_range"]).itertuples():
+            key = (row.scenario, row.entity)
+            found[key] = sorted({*found.get(key, ()), *row.outside_range.split(", ")})
+    return found
 
 
 def _failures(subject: Subject) -> Iterator[Flag]:
@@ -133,10 +146,7 @@ def _extrapolations(subject: Subject) -> Iterator[Flag]:
     counts = outside.groupby(["scenario", "variable"], sort=False)["far"].agg(["size", "sum"])
     for (scenario, name), count, far in counts.itertuples(name=None) if subject.aggregates else ():
         key = "flag.driver_count_far" if far else "flag.driver_count"
-        text = words(key, name=name, n=f"{count:,}", far=f"{far:,}")
-        parts.setdefault((scenario, ""), []).append(text)
-    for (scenario, entity), texts in parts.items():
-        is_total = subject.is_panel and not entity
-        key = "flag.outside_entities" if is_total else "flag.outside"
-        text = words(key, drivers=words("semicolon").join(texts))
-        yield from (Flag(text, scenario, each) for each in (subject.aggregates if is_total else [entity]))
+        text = words(key, name=name, n=f"{count:,}", far=f"{far:,}", of=f"{len(subject.record.entities):,}")
+        parts.setdefault((scenario, subject.aggregates[0]), []).append(text)
+    for (scenario, entity), texts in (parts | _outside_in_groups(subject)).items():
+        yield Flag(words("flag.outside", drivers=words("semicolon").join(texts)), scenario, entity)

@@ -20,7 +20,7 @@ class Layout:
         self.chosen = chosen
         self.packer = Packer()
         self.scripted: list[Plain] = []
-        self.sections = [
+        self.sections: list[Plain] = [
             {"id": section.id, "title": section.title, "blocks": blocks}
             for section in sections
             if (blocks := self._blocks(section.blocks))
@@ -79,7 +79,7 @@ class Layout:
             return None
         cells = pd.DataFrame({str(place): cells for place, (_, cells) in enumerate(filled)}, dtype=object)
         keys = _only(table.keys, *SWITCHES).reset_index(drop=True) if table.keys is not None else cells[[]]
-        showing = cells[self._showing(keys, table.stand_in)]
+        showing = cells[self._showing(keys, table.stand_ins)]
         columns = [
             {"heading": column.heading, "look": column.look, "empty": not any(showing[name])}
             for name, (column, _) in zip(cells, filled, strict=True)
@@ -96,17 +96,17 @@ class Layout:
             "total": len(showing),
         }
 
-    def _showing(self, keys: pd.DataFrame, stand_in: str | None) -> np.ndarray:
+    def _showing(self, keys: pd.DataFrame, stand_ins: Mapping[str, str]) -> np.ndarray:
+        chosen = {**self.chosen, "entity": stand_ins.get(self.chosen["entity"], self.chosen["entity"])}
         showing = np.ones(len(keys), dtype=bool)
         for name, column in keys.items():
-            matching = column == self.chosen[str(name)]
-            if name == "entity" and not matching.any():
-                matching = column == stand_in
-            showing &= (matching | column.isna()).to_numpy()
+            showing &= ((column == chosen[str(name)]) | column.isna()).to_numpy()
         return showing
 
     def _script(self, block: Block, kind: str, **details: object) -> Plain:
-        self.scripted.append({"kind": kind, "title": block.title, "standIn": block.stand_in, **details})
+        self.scripted.append(
+            {"kind": kind, "title": block.title, "standIns": list(block.stand_ins.items()), **details}
+        )
         return {"kind": kind, "number": len(self.scripted) - 1}
 
 

@@ -48,13 +48,9 @@ def render_report(results: Results, options: Report, version: str = "") -> str:
     ]
     after = [part.section(scope) for part in (method, data) if scope.subjects]
     sections = [*before, policy.section(results, scope.words), *after, provenance.section(scope)]
-    settings = {
-        "detailed": scope.detailed if scope.has_brief else None,
-        "live": {"file": LIVE_FILE, "version": version} if version else None,
-    }
     choices = {"scenario": scope.scenarios if scope.subjects else [], "entity": scope.entities}
     templates = Templates(scope.words, options.templates)
-    return render_page(templates, results.record, filter(None, sections), choices, _dateline(scope), settings)
+    return render_page(templates, results.record, filter(None, sections), choices, _dateline(scope), version)
 
 
 def try_templates(options: Report) -> None:
@@ -72,7 +68,7 @@ def render_page(
     sections: Iterable[Section],
     choices: Mapping[str, list[str]],
     dateline: str,
-    settings: Mapping[str, Any] | None = None,
+    version: str = "",
 ) -> str:
     """`choices` lists what each switch offers, its opening position first."""
     words = templates.words
@@ -90,17 +86,18 @@ def render_page(
         "sections": layout.sections,
         "created": record.created,
     }
-    page = {
+    page: dict[str, Any] = {
         "blocks": layout.scripted,
         "choices": offered,
+        "live": {"file": LIVE_FILE, "version": version} if version else None,
         "words": {key: words.form(key) for key in _SCRIPT_WORDS},
     }
     return templates.document(
         context,
         styles=["style.css", *(f"{name}.css" for name in extras), "extra.css"],
-        packed=layout.packer.packed(page | dict(settings or {})),
+        packed=layout.packer.packed(page),
         script="".join(map(built_in, [*_SCRIPTS, *(f"{name}.js" for name in extras)])),
-        script_files=bool(settings and settings["live"]),
+        script_files=bool(version),
     )
 
 

@@ -65,7 +65,8 @@ def _forecast(
 ) -> Iterator[Block]:
     rows = everyone[everyone["entity"].isin(entities)]
     ends, present = latest(rows), set(rows["entity"])
-    home = next((name for name in entities if name in present), None)
+    home = next((name for name in entities if name in present), "")
+    stand_ins = {name: home for name in entities if name not in present}
     texts = []
     for end in ends.itertuples():
         cause = max(_CAUSES, key=lambda name: abs(np.nan_to_num(getattr(end, name))))
@@ -86,12 +87,12 @@ def _forecast(
                 **amounts,
             )
         )
-    yield sentences(texts, ends, "lead", stand_in=home)
+    yield sentences(texts, ends, "lead", stand_ins=stand_ins)
     layers = [
         Layer(rows.assign(value=rows["old"]), words("diff.old"), look="actual"),
         Layer(rows.assign(value=rows["new"]), words("diff.new")),
     ]
-    yield Lines(layers, unit, title=words("diff.chart", target=target), stand_in=home)
+    yield Lines(layers, unit, title=words("diff.chart", target=target), stand_ins=stand_ins)
     causes = ends.melt(["scenario", "entity"], _CAUSES, "cause")
     causes = causes.assign(cause=[words(f"diff.cause.{name}") for name in causes["cause"]], kind="driver")
     for period in ends["period"].head(1):
@@ -102,7 +103,7 @@ def _forecast(
             [Column(words("year"), rows["period"]), *_amounts(words, rows)],
             rows,
             title=words.with_unit(words("diff.years"), unit),
-            stand_in=home,
+            stand_ins=stand_ins,
             page=60,
         )
         if len(entities) > 1:

@@ -70,6 +70,8 @@ class Subject:
         every = [*self.aggregates, *self.record.entities]
         self.entities = [name for name in scope.only if name in every] if scope.only else every
         self._rows: dict[tuple[str, bool, bool], pd.DataFrame] = {}
+        if self.is_panel and not (self.aggregates or scope.only):
+            self.entities = list(dict.fromkeys([self.example, *every]))
 
     @property
     def home(self) -> str:
@@ -122,10 +124,24 @@ class Subject:
 
     @cached_property
     def example(self) -> str:
-        """Stands in for a total in a chart that only single entities have: the largest."""
+        """The largest single entity."""
         aggregates = set(self.aggregates)
-        leaves = (name for name in self.by_size if name not in aggregates)
-        return next(leaves, self.home) if self.home in aggregates else self.home
+        return next((name for name in self.by_size if name not in aggregates), self.home)
+
+    @cached_property
+    def stand_ins(self) -> dict[str, str]:
+        """For the entities that only other targets have."""
+        own = set(self.entities)
+        return {name: self.home for name in self.scope.detailed if name not in own}
+
+    def examples(self, rows: pd.DataFrame) -> dict[str, str]:
+        """Stand-ins for a table that may lack the totals."""
+        present, aggregates = set(rows["entity"].unique()), set(self.aggregates)
+        return {
+            name: self.home if self.home in present and name in self.stand_ins else self.example
+            for name in self.scope.detailed
+            if name not in present and (name in aggregates or name in self.stand_ins)
+        }
 
     @cached_property
     def modes(self) -> list[str]:

@@ -15,6 +15,9 @@ from joulecast.spec.report import Report
 
 ROWS_IN_A_SHEET = 1_048_575  # Excel's limit, less the heading
 _MOST_SHEETS_A_TABLE = 3
+_WORKINGS = ("data", "inputs", "drivers", "fitted", "seeds", "decomposition")
+_MOST_ROWS_OF_WORKINGS = 20_000  # more makes the workbook slow to write, send and open
+_FIRST = ("annual", "forecast", "growth_rates", "assumptions", "attribution", "adjustments", "scores")
 _LONGEST_NAME = 26  # Excel allows 31, which leaves room for " (2)"
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#7F6A4F")
 _HEADING = {"bold": True, "font_color": "white", "bg_color": "#005F96"}
@@ -31,8 +34,9 @@ def write_excel(results: Results, path: Path, options: Report) -> None:
             summary = book.sheet(scope.words("summary"))
             contents = book.sheet(scope.words("contents"))
             _summary(book, summary, scope)
+            names = dict.fromkeys([*(name for name in _FIRST if name in results), *results])
             listed = [
-                (name, len(table), _sheets(book, name, table, scope.words)) for name, table in results.items()
+                (name, len(results[name]), _sheets(book, name, results[name], scope.words)) for name in names
             ]
             headings = [scope.words(f"excel.{key}") for key in ("table", "rows", "sheets")]
             book.fill(contents, pd.DataFrame(listed, columns=headings))
@@ -94,7 +98,7 @@ class _Book:
 def _sheets(book: _Book, name: str, table: pd.DataFrame, words: Words) -> str:
     """A table past Excel's limit runs on to further sheets. Returns where it is."""
     starts = range(0, max(len(table), 1), ROWS_IN_A_SHEET)
-    if len(starts) > _MOST_SHEETS_A_TABLE:
+    if len(starts) > _MOST_SHEETS_A_TABLE or (name in _WORKINGS and len(table) > _MOST_ROWS_OF_WORKINGS):
         return words("excel.too_long", name=name)
     sheets = [book.sheet(f"{name} {part}" if part > 1 else name) for part in range(1, len(starts) + 1)]
     for sheet, start in zip(sheets, starts, strict=True):

@@ -9,6 +9,7 @@ from joulecast.results.tables import Results
 
 _KEYS = {"model": "Model", "scenario": "Scenario", "entity": "Region", "target": "Variable"}
 _SINGLE_SERIES = "Total"  # the format needs a region
+_READ_AS_MISSING = ("NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan")  # by pyam
 
 
 def write_iamc(results: Results, path: Path) -> None:
@@ -22,4 +23,5 @@ def write_iamc(results: Results, path: Path) -> None:
     units = {name: target.unit for name, target in results.record.targets.items()}
     wide.insert(len(_KEYS), "Unit", wide["target"].map(units))
     wide = wide.assign(model="Joulecast " + wide["model"], entity=wide["entity"].replace("", _SINGLE_SERIES))
+    wide = wide.replace({column: {name: f"{name}_" for name in _READ_AS_MISSING} for column in _KEYS})
     write_csv(wide.rename(columns=_KEYS), path)

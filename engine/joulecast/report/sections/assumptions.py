@@ -117,7 +117,14 @@ def _paths(scope: Scope) -> Iterator[Block]:
             if known
             else ""
         )
-        yield Lines(layers, unit, title=name, joined=True, small=True, stand_in=scope.subjects[0].example)
+        yield Lines(
+            layers,
+            unit,
+            title=name,
+            joined=True,
+            small=True,
+            stand_ins=scope.subjects[0].examples(futures[name]),
+        )
     if names[_MOST_CHARTS:]:
         yield sentences([words("more_drivers", names=words.listing(names[_MOST_CHARTS:]))])
 

@@ -138,7 +138,7 @@ def _chart(subject: Subject, mode: str) -> Iterator[Block]:
         marks={str(apart[0]): words("first_origin" if len(apart) > 1 else "origin")},
         title=words("chart.backtest", mode=words(f"mode.{mode}.short")),
         note=note,
-        stand_in=subject.home if (rows["entity"] == subject.home).any() else subject.example,
+        stand_ins=subject.examples(rows),
     )
 
 

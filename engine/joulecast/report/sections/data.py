@@ -53,7 +53,7 @@ def _availability(subject: Subject) -> Iterator[Block]:
         {status: words(f"status.{status}") for status in _STATUSES},
         title=words("labelled", label=subject.name, text=title) if len(subject.scope.subjects) > 1 else title,
         note=words("availability_note"),
-        stand_in=subject.example,
+        stand_ins=subject.examples(rows),
     )
 
 

@@ -112,7 +112,9 @@ def _training(subject: Subject) -> Iterator[Block]:
         *model_layers(subject, fitted),
     ]
     title = words("chart.fitted", origin=origin)
-    yield Lines(layers, subject.unit, title=title, note=words("fitted_note"), stand_in=subject.example)
+    yield Lines(
+        layers, subject.unit, title=title, note=words("fitted_note"), stand_ins=subject.examples(fitted)
+    )
     for mode in subject.modes[:1]:
         scores = subject.scores(mode)
         scores = scores[(scores["entity"] == "") & scores["train_rmse"].notna()]
@@ -147,7 +149,9 @@ def _seeds(subject: Subject) -> Iterator[Block]:
         Column(words("highest_seed"), words.numbers(spread["max"], like), "number"),
     ]
     title = subject.with_unit(words("table.seeds", period=last["period"].iloc[0]))
-    yield Table(columns, spread[["entity"]], title=title, note=words("seeds_note"), stand_in=subject.example)
+    yield Table(
+        columns, spread[["entity"]], title=title, note=words("seeds_note"), stand_ins=subject.examples(seeds)
+    )
 
 
 def _own_tables(subject: Subject) -> Iterator[Block]:
@@ -165,7 +169,11 @@ def _own_tables(subject: Subject) -> Iterator[Block]:
             title = words("labelled", label=words.term("own", name), text=model)
             is_main = name == "coefficients" and model == subject.headline
             yield Table(
-                columns, keys, "table" if is_main else "folded", title=title, stand_in=subject.example
+                columns,
+                keys,
+                "table" if is_main else "folded",
+                title=title,
+                stand_ins={} if keys is None else subject.examples(keys),
             )
 
 

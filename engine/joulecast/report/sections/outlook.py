@@ -11,6 +11,8 @@ from joulecast.report.scope import Scope, Subject, by_target, latest, sizes
 from joulecast.report.sections.summary import forecast_chart, is_charted_by_year
 from joulecast.report.words import cells, percents
 
+_MOST_SWEPT_ROWS = 10_000
+
 
 def section(scope: Scope) -> Section:
     return Section("outlook", scope.words("outlook"), by_target(scope, _blocks))
@@ -53,12 +55,12 @@ def _scenarios(subject: Subject) -> Iterator[Block]:
         columns = [
             Column(words("scenario"), ends["scenario"]),
             *_end_columns(subject, ends),
-            Column(words("outside_range"), outside_names(subject, ends)),
+            Column(words("outside_range"), outside_names(subject, ends), "prose"),
         ]
         first = max(ends["first"])
         note = words("growth_note", first=first) if first else ""
         title = subject.with_unit(words("table.scenarios"))
-        yield Table(columns, ends[["entity"]], title=title, note=note, stand_in=subject.home)
+        yield Table(columns, ends[["entity"]], title=title, note=note, stand_ins=subject.stand_ins)
 
 
 def _steps(subject: Subject, by_year: bool) -> Iterator[Block]:
@@ -84,7 +86,7 @@ def _steps(subject: Subject, by_year: bool) -> Iterator[Block]:
     title = subject.with_unit(words("table.periods", noun=words(f"noun.{noun}")))
     has_totals = subject.is_panel or not subject.is_annual
     note = words("totals_note") if has_totals and by_year and both["lo80"].notna().any() else ""
-    yield Table(columns, both, title=title, note=note, stand_in=subject.home, page=60)
+    yield Table(columns, both, title=title, note=note, stand_ins=subject.stand_ins, page=60)
     if len(scenarios) > 1 and rows["period"].nunique() > 1:
         written = both.assign(value=values)[len(actual) :]
         wide = written.pivot(index=["entity", "period"], columns="scenario", values="value").fillna("")
@@ -97,7 +99,7 @@ def _steps(subject: Subject, by_year: bool) -> Iterator[Block]:
             columns,
             keys,
             title=subject.with_unit(words("table.all_scenarios")),
-            stand_in=subject.home,
+            stand_ins=subject.stand_ins,
             page=60,
         )
 
@@ -115,7 +117,7 @@ def _fan(subject: Subject) -> Iterator[Block]:
             title=words("chart.fan"),
             note=words("fan_note"),
             joined=True,
-            stand_in=subject.home,
+            stand_ins=subject.stand_ins,
         )
 
 
@@ -133,7 +135,7 @@ def _entities(subject: Subject) -> Iterator[Block]:
             "number",
         ),
         *_end_columns(subject, ends),
-        Column(words("outside_range"), outside_names(subject, ends)),
+        Column(words("outside_range"), outside_names(subject, ends), "prose"),
     ]
     title = subject.with_unit(words("table.entities"))
     yield Table(columns, ends[["scenario"]], title=title, note=words("entities_note"), page=12)
@@ -158,7 +160,10 @@ def _models(subject: Subject) -> Iterator[Block]:
         Column(words("caution"), keys["model"].map(flagged)),
     ]
     yield Table(
-        columns, keys, title=subject.with_unit(words("table.models", period=period)), stand_in=subject.home
+        columns,
+        keys,
+        title=subject.with_unit(words("table.models", period=period)),
+        stand_ins=subject.stand_ins,
     )
 
 
@@ -176,22 +181,20 @@ def _load_factor(subject: Subject) -> Iterator[Block]:
             title=words("chart.load_factor"),
             note=words("load_factor_note"),
             joined=True,
-            stand_in=subject.example,
+            stand_ins=subject.examples(rows),
         )
 
 
 def _sweep(subject: Subject) -> Iterator[Block]:
-    sweep = latest(subject.scope.rows("sweep", everyone=True, entity=subject.home, target=subject.name))
-    if len(sweep):
-        words, period = subject.words, sweep["period"].iloc[0]
-        sweep = sweep.sort_values("value")
-        columns = [
-            Column(name, cells(sweep[name]), "number") for name in sweep.loc[:, :"target"].columns[:-1]
-        ]
-        columns.append(Column(period, words.numbers(sweep["value"]), "number"))
-        low, high = (
-            words.amount(value, subject.unit) for value in (sweep["value"].min(), sweep["value"].max())
-        )
-        note = words("sweep_note", n=f"{len(sweep):,}", low=low, high=high, period=period)
-        title = f"{subject.with_unit(words('table.sweep'))} {subject.home}".strip()
-        yield Table(columns, title=title, note=note, page=15)
+    words, sweep = subject.words, latest(subject.rows("sweep"))
+    if sweep.empty:
+        return
+    sweep = sweep[sweep["entity"] == subject.home] if len(sweep) > _MOST_SWEPT_ROWS else sweep
+    sweep, period = sweep.sort_values("value"), sweep["period"].iloc[0]
+    columns = [
+        Column(name, percents(sweep[name], 2) if name.endswith("growth") else cells(sweep[name]), "number")
+        for name in sweep.loc[:, :"target"].columns[:-1]
+    ]
+    columns.append(Column(period, words.numbers(sweep["value"], sizes(sweep)), "number"))
+    title, note = subject.with_unit(words("table.sweep")), words("sweep_note", period=period)
+    yield Table(columns, sweep[["entity"]], title=title, note=note, stand_ins=subject.stand_ins, page=15)

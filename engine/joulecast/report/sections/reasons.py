@@ -63,7 +63,7 @@ def _growth_split(subject: Subject) -> Iterator[Block]:
             subject.unit,
             title=title,
             note=words("growth_split_note"),
-            stand_in=subject.home,
+            stand_ins=subject.stand_ins,
         )
 
 
@@ -76,8 +76,7 @@ def _gaps(subject: Subject) -> Iterator[Block]:
         bars = waterfall(words, own, words("total_gap"))
         title = words("chart.gap", scenario=scenario, versus=versus, period=own["period"].iloc[0])
         bars = bars.drop(columns="scenario") if len(pairs) <= _MOST_SIDE_BY_SIDE else bars
-        stand_in = None if subject.home in subject.scope.entities[:1] else subject.home
-        yield Bars(bars, unit=subject.unit, title=title, stand_in=stand_in, small=len(pairs) > 1)
+        yield Bars(bars, unit=subject.unit, title=title, stand_ins=subject.stand_ins, small=len(pairs) > 1)
 
 
 def _sensitivity(subject: Subject) -> Iterator[Block]:
@@ -97,7 +96,7 @@ def _sensitivity(subject: Subject) -> Iterator[Block]:
                 subject.unit,
                 title=words("chart.tornado", period=first.period),
                 note=words("tornado_note", scenario=first.scenario),
-                stand_in=subject.home,
+                stand_ins=subject.stand_ins,
             )
     if len(rows := subject.rows("elasticities", headline=True)):
         columns = [
@@ -108,7 +107,11 @@ def _sensitivity(subject: Subject) -> Iterator[Block]:
         ]
         note = words("elasticity_note", period=rows["period"].iloc[0], scenario=rows["scenario"].iloc[0])
         yield Table(
-            columns, rows[["entity"]], title=words("table.elasticities"), note=note, stand_in=subject.home
+            columns,
+            rows[["entity"]],
+            title=words("table.elasticities"),
+            note=note,
+            stand_ins=subject.stand_ins,
         )
 
 
@@ -122,13 +125,12 @@ def _normalised(subject: Subject) -> Iterator[Block]:
             Layer(rows.assign(value=rows["actual"]), words("actual"), look="actual"),
             Layer(rows.assign(value=rows["normalised"]), words("in_normal_weather")),
         ]
-        stand_in = subject.home if (rows["entity"] == subject.home).any() else subject.example
         yield Lines(
             layers,
             subject.unit,
             title=words("chart.normalised"),
             note=words("normalised_note"),
-            stand_in=stand_in,
+            stand_ins=subject.examples(rows),
         )
 
 
@@ -145,4 +147,6 @@ def _decomposition(subject: Subject) -> Iterator[Block]:
                 layers.insert(0, Layer(rows.assign(value=rows["observed"]), words("actual"), look="faint"))
             title = words("chart.part", part=words(f"part.{part}"))
             note = words("decomposition_note", model=model) if part == "trend" else ""
-            yield Lines(layers, subject.unit, title=title, note=note, small=True, stand_in=subject.example)
+            yield Lines(
+                layers, subject.unit, title=title, note=note, small=True, stand_ins=subject.examples(rows)
+            )

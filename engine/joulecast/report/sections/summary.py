@@ -17,7 +17,8 @@ _ROOM_IN_BRIEF = 650_000  # numbers for the charts of entities that are not show
 
 
 def section(scope: Scope) -> Section:
-    return Section("summary", scope.words("summary"), by_target(scope, _blocks))
+    answers = [block for subject in scope.subjects for block in _answers(subject)]
+    return Section("summary", scope.words("summary"), [*answers, *by_target(scope, _blocks)])
 
 
 def is_charted_by_year(subject: Subject) -> bool:
@@ -31,25 +32,31 @@ def forecast_chart(subject: Subject, by_year: bool) -> Lines:
     is_yearly = by_year or subject.is_annual
     count = _YEARS_BY_YEAR if is_yearly else _YEARS_BY_PERIOD * subject.record.frequency.per_year
     history = last_periods(history, count)
-    return _chart(subject, history, forecast, by_year, subject.home)
+    return _chart(subject, history, forecast, by_year)
 
 
-def _blocks(subject: Subject) -> Iterator[Block]:
-    words, ends, scope = subject.words, subject.ends, subject.scope
-    yield sentences([answer(subject, end) for end in ends.itertuples()], ends, "lead", stand_in=subject.home)
+def _answers(subject: Subject) -> Iterator[Block]:
+    words, ends = subject.words, subject.ends
+    yield sentences(
+        [answer(subject, end) for end in ends.itertuples()], ends, "lead", stand_ins=subject.stand_ins
+    )
     if missing := sorted(set(subject.entities) - set(ends["entity"])):
         texts = [
             words("answer.none", subject=_named(subject, name), model=subject.headline) for name in missing
         ]
-        yield sentences(texts, pd.DataFrame({"entity": missing}), "lead")
+        yield sentences(texts, pd.DataFrame({"entity": missing}), "lead", stand_ins=subject.stand_ins)
+
+
+def _blocks(subject: Subject) -> Iterator[Block]:
+    words, scope = subject.words, subject.scope
     yield forecast_chart(subject, is_charted_by_year(subject))
     if scope.has_brief:
         yield from _in_brief(subject)
     facts = pd.DataFrame(_facts(subject), columns=["scenario", "entity", "label", "value", "detail"])
     columns = [Column("", facts[name]) for name in ("label", "value", "detail")]
-    yield Table(columns, facts, "facts", stand_in=subject.home)
+    yield Table(columns, facts, "facts", stand_ins=subject.stand_ins)
     found = flags(subject)
-    yield sentences(found["text"], found, "warnings", words("flags"))
+    yield sentences(found["text"], found, "warnings", words("flags"), subject.stand_ins)
 
 
 def _named(subject: Subject, entity: str) -> str:
@@ -127,14 +134,12 @@ def _in_brief(subject: Subject) -> Iterator[Block]:
                 subject.rows("annual_history" if by_year else "history", everyone=True), periods
             )
             history, forecast = (rows[~rows["entity"].isin(scope.detailed)] for rows in (history, forecast))
-            yield _chart(subject, history, forecast.drop(columns=["lo95", "hi95"]), by_year, None)
+            yield _chart(subject, history, forecast.drop(columns=["lo95", "hi95"]), by_year)
             break
     yield sentences([subject.words("in_brief")] * len(others), pd.DataFrame({"entity": others}))
 
 
-def _chart(
-    subject: Subject, history: pd.DataFrame, forecast: pd.DataFrame, by_year: bool, stand_in: str | None
-) -> Lines:
+def _chart(subject: Subject, history: pd.DataFrame, forecast: pd.DataFrame, by_year: bool) -> Lines:
     words, scenarios = subject.words, subject.scope.scenarios
     # Many years of seasons are legible for one scenario at a time, beside the yearly chart of them all.
     is_second = not by_year and is_charted_by_year(subject)
@@ -153,7 +158,7 @@ def _chart(
         unit=subject.unit,
         note="" if is_second else _band_note(subject),
         joined=True,
-        stand_in=stand_in,
+        stand_ins=subject.stand_ins,
     )
 
 
