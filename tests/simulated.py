@@ -86,3 +86,31 @@ def write_spec(folder, spec, name="spec.yaml"):
         spec if isinstance(spec, str) else yaml.safe_dump(spec, sort_keys=False), encoding="utf-8"
     )
     return path
+
+
+def write_single(folder, columns, start="2000", name="spec.yaml", **sections):
+    """One dataset of single series that all start in `start`. The first column is the target."""
+    first = Period.parse(start)
+    table = pd.DataFrame({key: pd.Series(values, dtype=float) for key, values in columns.items()})
+    table.insert(0, "period", first.frequency.labels(first.ordinal + np.arange(len(table))))
+    table.to_csv(folder / "data.csv", index=False)
+    target, *drivers = columns
+    variables = {key: {"aggregate": "sum"} for key in columns}
+    dataset = {
+        "path": "data.csv",
+        "frequency": str(first.frequency),
+        "time": "period",
+        "variables": variables,
+    }
+    spec = {"datasets": {"data": dataset}, "target": target, "drivers": drivers, "intervals": False}
+    return write_spec(folder, spec | {"backtest": {"origins": []}} | sections, name)
+
+
+def pick(table, **wanted):
+    for column, value in wanted.items():
+        table = table[table[column] == value]
+    return table
+
+
+def values_of(table, **wanted):
+    return pick(table, **wanted)["value"].to_numpy()

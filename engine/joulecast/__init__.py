@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING, Any
 from joulecast.errors import RunError, UserError
 
 if TYPE_CHECKING:
-    from joulecast.api import check, open_results, read_data, run, score_policies
+    from joulecast.api import check, diff, open_results, read_data, run, score, score_policies
 
-__all__ = ["RunError", "UserError", "check", "open_results", "read_data", "run", "score_policies"]
+__all__ = [
+    "RunError",
+    "UserError",
+    "check",
+    "diff",
+    "open_results",
+    "read_data",
+    "run",
+    "score",
+    "score_policies",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,7 @@
 """What the commands do, for use from Python too."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from os import PathLike
@@ -11,7 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from joulecast.cache import Cache, default_folder
+from joulecast.cache import Cache, default_folder, size_limit
+from joulecast.data.aliases import read_aliases
 from joulecast.data.load import load_datasets
 from joulecast.data.warehouse import Warehouse
 from joulecast.errors import Notice, Problem, Problems, UserError
@@ -23,8 +24,11 @@ from joulecast.plan.tasks import Task, in_order
 from joulecast.policy.load import check_policies, coverage_notices, load_policies
 from joulecast.policy.policies import Policies
 from joulecast.report.outputs import check_report, write_outputs
+from joulecast.report.review import render_diff
 from joulecast.results import folder
 from joulecast.results.tables import Results
+from joulecast.review.diff import compare
+from joulecast.review.score import score_run
 from joulecast.spec.load import LoadedSpec, load_spec
 from joulecast.spec.root import Spec
 from joulecast.tabulate.build import ledger, tabulate
@@ -41,6 +45,7 @@ def run(
     cache: bool = True,
     progress: Progress = no_progress,
     live: bool = False,
+    cluster: str | None = None,
 ) -> Results:
     """Runs a spec and returns its tables. With `out`, also writes them and the report to that folder.
 
@@ -52,7 +57,7 @@ def run(
     with loaded.locating(), opened_cache(cache) as store:
         study = _study(loaded.spec, progress, scoring=True)
         clock.lap("load")
-        plan, runner = make_plan(study), Runner(store, jobs, progress)
+        plan, runner = make_plan(study), Runner(store, jobs, progress, cluster)
         roots = plan.roots
         listed = [task for task in in_order(roots) if task.label]
         cached = sum(task.key in store for task in listed)
@@ -63,8 +68,8 @@ def run(
         clock.lap("tabulate")
         policies = study.policies or Policies()
         notices = [*findings.notices, *_coverage(study)]
-        hashes = study.warehouse.hashes | policies.hashes | study.maker.files.hashes
-        record = provenance(loaded, hashes).model_copy(
+        hashes = policies.hashes | study.maker.files.hashes
+        record = provenance(loaded, study.warehouse, hashes).model_copy(
             update={
                 "timings": clock.laps,
                 "tasks": {"total": len(listed), "cached": cached, "fitted": runner.ran["fit"]},
@@ -84,8 +89,10 @@ def score_policies(
     loaded = load_spec(Path(spec))
     with loaded.locating(), opened_cache(cache):
         _require(loaded.spec.policies, "policies", "policies: {acts: {path: documents}}")
-        policies = load_policies(loaded.spec.policies, partial(progress, "Scoring documents"))
-        record = provenance(loaded, policies.hashes).model_copy(update={"notices": policies.notices})
+        policies = _scored(loaded.spec, progress)
+        record = provenance(loaded, Warehouse({}), policies.hashes).model_copy(
+            update={"notices": policies.notices}
+        )
         return _saved(
             Results(policies.tables() | ledger(list(policies.notices)), record), loaded, out, progress
         )
@@ -126,6 +133,27 @@ def tasks(spec: Place, progress: Progress = no_progress) -> list[tuple[Task[Any]
         return [(task, task.key not in needed) for task in in_order(roots) if task.label]
 
 
+def diff(old: Place, new: Place, out: Place | None = None, *, progress: Progress = no_progress) -> Results:
+    """Why the headline forecast differs between two run folders: tables `diff` and `changes`."""
+    earlier, later = open_results(old), open_results(new)
+    with opened_cache(True) as store:
+        tables = compare(earlier, later, Runner(store, None, progress))
+
+    def write_page(_: Results, into: Path) -> None:
+        page = render_diff(tables["diff"], earlier.record, later.record, tables["changes"])
+        (into / "diff.html").write_text(page, encoding="utf-8")
+
+    return _saved_review(Results(tables, later.record), out, write_page)
+
+
+def score(old: Place, spec: Place, out: Place | None = None) -> Results:
+    """An old run against the actuals that `spec` has now: tables `outturn` and `outturn_scores`."""
+    earlier, loaded = open_results(old), load_spec(Path(spec))
+    with loaded.locating(), opened_cache(True):
+        tables = score_run(earlier, loaded.spec, load_datasets(loaded.spec))
+    return _saved_review(Results(tables, earlier.record), out, lambda *_: None)
+
+
 def open_results(path: Place) -> Results:
     return folder.open_results(Path(path))
 
@@ -136,6 +164,7 @@ def opened_cache(keep: bool) -> Iterator[Cache]:
     if keep:
         with Cache(default_folder()).activated() as cache:
             yield cache
+            cache.trim(size_limit())
     else:
         with TemporaryDirectory(prefix="joulecast-") as scratch, Cache(Path(scratch)).activated() as cache:
             yield cache
@@ -157,18 +186,23 @@ def _study(spec: Spec, progress: Progress, scoring: bool) -> Study:
             _checked_policies(study)
     problems.raise_any()
     if scoring and spec.policies:
-        return study.with_policies(load_policies(spec.policies, partial(progress, "Scoring documents")))
+        return study.with_policies(_scored(spec, progress))
     return study
+
+
+def _scored(spec: Spec, progress: Progress) -> Policies:
+    aliases = read_aliases(spec.aliases)
+    return load_policies(spec.policies, partial(progress, "Scoring documents"), aliases=aliases)
 
 
 def _checked_policies(study: Study) -> list[Notice]:
     changes = {name: scenario.policies for name, scenario in study.spec.scenarios.items()}
-    return check_policies(study.spec.policies, _entities(study), changes)
+    return check_policies(study.spec.policies, _entities(study), changes, aliases=study.warehouse.aliases)
 
 
 def _coverage(study: Study) -> Iterator[Notice]:
     for name, corpus in (study.policies.corpora if study.policies else {}).items():
-        yield from coverage_notices(name, corpus.documents, _entities(study))
+        yield from coverage_notices(name, corpus.documents, _entities(study), aliases=study.warehouse.aliases)
 
 
 def _entities(study: Study) -> list[str]:
@@ -190,6 +224,18 @@ def _saved(
     saved = folder.save(results, Path(out), extras)
     progress("Writing the report", 1, 1)
     return saved
+
+
+def _saved_review(review: Results, out: Place | None, extras: Callable[[Results, Path], None]) -> Results:
+    if out is None:
+        return review
+    if (Path(out) / "forecast.csv").exists():
+        raise UserError(
+            Problem(
+                "This folder holds a run, which would be replaced.", "Choose another `--out`.", file=Path(out)
+            )
+        )
+    return folder.save(review, Path(out), extras)
 
 
 class _Clock:

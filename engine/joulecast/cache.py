@@ -6,8 +6,10 @@ Entries are pickles, so the folder is never one that a spec can choose.
 import hashlib
 import os
 import pickle
+import re
+import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,15 +18,24 @@ from typing import Any, TypeVar
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from joulecast.errors import Problem, UserError
 from joulecast.fingerprint import code_version, fingerprint
 
 T = TypeVar("T")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_STORES = ("entries", "downloads")
 _active: ContextVar["Cache | None"] = ContextVar("cache", default=None)
 
 
 def default_folder() -> Path:
     return Path(os.environ.get("JOULECAST_CACHE") or user_cache_path("joulecast"))
+
+
+def size_limit() -> int:
+    stated = os.environ.get("JOULECAST_CACHE_GB") or "5"
+    if not re.fullmatch(r"\d{1,9}(\.\d+)?", stated):
+        raise UserError(Problem(f"JOULECAST_CACHE_GB is '{stated}'.", "Set it to a number, like 5 or 0.5."))
+    return int(float(stated) * 1e9)
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,26 @@ class Cache:
                 pass
             value = self[key] = compute()
             return value
+
+    def files(self) -> list[tuple[Path, os.stat_result]]:
+        """Everything stored, downloads included, from the least recently used to the most."""
+        found = []
+        for folder in _STORES:
+            for path in (self.folder / folder).rglob("*"):
+                with suppress(FileNotFoundError):  # another run may be trimming too
+                    if stat.S_ISREG((status := path.lstat()).st_mode):
+                        found.append((path, status))
+        return sorted(found, key=lambda file: file[1].st_mtime)
+
+    def trim(self, limit: int) -> None:
+        """Drops the least recently used files until the rest fit in `limit` bytes."""
+        files = self.files()
+        excess = sum(status.st_size for _, status in files) - limit
+        for path, status in files:
+            if excess <= 0 and limit:
+                break
+            path.unlink(missing_ok=True)
+            excess -= status.st_size
 
     def _prepared(self, key: str) -> Path:
         self.path(key).parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -53,6 +53,9 @@ def run(
     watch: Annotated[
         bool, typer.Option("--watch", help="Run again when the spec or its data change.")
     ] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on.")
+    ] = None,
 ) -> None:
     """Backtest, forecast and write the report."""
     from joulecast import api, terminal
@@ -61,7 +64,9 @@ def run(
 
     def once(show: bool) -> int:
         with terminal.progress_bars() as progress:
-            results = api.run(spec, folder, jobs=jobs, cache=not no_cache, progress=progress, live=watch)
+            results = api.run(
+                spec, folder, jobs=jobs, cache=not no_cache, progress=progress, live=watch, cluster=cluster
+            )
         terminal.summarise(results, folder, show)
         return terminal.exit_status(results)
 
@@ -133,6 +138,49 @@ def init(
 
     for path in init_project(files or [], Path()):
         typer.echo(f"Wrote {path}")
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="RUN", help="The earlier run's folder.")],
+    new: Annotated[Path, typer.Argument(metavar="RUN", help="The later run's folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where diff.html and its tables go.")] = Path(
+        "results/diff"
+    ),
+    open_report: Open = False,
+) -> None:
+    """Say what changed between two runs, and why."""
+    from joulecast import api, terminal
+
+    with terminal.progress_bars() as progress:
+        review = api.diff(old, new, out, progress=progress)
+    terminal.summarise_diff(review)
+    terminal.point_to(out / "diff.html", open_report)
+
+
+@app.command()
+def score(
+    old: Annotated[Path, typer.Argument(metavar="RUN", help="An earlier run's folder.")],
+    spec: SpecArgument,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the tables here.")] = None,
+) -> None:
+    """Score an old run against the actuals that SPEC now has."""
+    from joulecast import api, terminal
+
+    terminal.summarise_outturn(api.score(old, spec, out))
+
+
+@app.command()
+def cache(clear: Annotated[bool, typer.Option("--clear", help="Remove everything from it.")] = False) -> None:
+    """Show where the cache is and how large, or clear it."""
+    from joulecast.cache import Cache, default_folder, size_limit
+
+    store = Cache(default_folder())
+    if clear:
+        store.trim(0)
+    sizes = [status.st_size for _, status in store.files() if status.st_size]
+    used = f"{sum(sizes) / 1e6:,.1f} MB of at most {size_limit() / 1e6:,.0f} MB"
+    typer.echo(f"{store.folder}: {len(sizes):,} entries, {used}")
 
 
 @app.command()

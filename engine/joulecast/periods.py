@@ -154,5 +154,6 @@ class Lag:
         return int(candidates[self.published(frequency, candidates) <= day].max())
 
     def __str__(self) -> str:
-        count, unit = (self.months, "month") if self.months else (self.days, "day")
-        return f"{count} {unit}{'' if count == 1 else 's'}"
+        parts = [(self.months, "month"), (self.days, "day")]
+        stated = [f"{count} {unit}{'s' * (count != 1)}" for count, unit in parts if count]
+        return " and ".join(stated) or "0 days"

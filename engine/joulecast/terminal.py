@@ -18,7 +18,7 @@ from joulecast.plan.tasks import Task
 from joulecast.results.record import TargetRecord
 from joulecast.results.tables import Results
 
-_MOST_WARNINGS, _MOST_SCENARIOS, _MOST_NOTICES = 6, 8, 200
+_MOST_WARNINGS, _MOST_SCENARIOS, _MOST_CHANGES, _MOST_NOTICES = 6, 8, 20, 200
 
 
 def say(text: str, err: bool = False) -> None:
@@ -66,9 +66,8 @@ def summarise(results: Results, folder: Path, show: bool) -> None:
     if not record.targets:
         for corpus, documents in results["policies"].groupby("corpus", sort=False):
             say(f"  {corpus}: {len(documents):,} documents, mean PMC {documents['pmc'].mean():.2f}")
-        if "policy_rouge" in results:
-            means = results["policy_rouge"].select_dtypes("number").mean()
-            say("  " + ", ".join(f"{measure} {value:.1f}" for measure, value in means.items()))
+        for row in results["policy_rouge"].itertuples() if "policy_rouge" in results else ():
+            say(f"  {row.corpus}: ROUGE-1 {row.rouge1:.1f}, -2 {row.rouge2:.1f}, -L {row.rougeL:.1f}")
     warnings = sorted(
         (each for each in record.notices if each.warning), key=lambda each: each.topic != "failure"
     )
@@ -77,35 +76,83 @@ def summarise(results: Results, folder: Path, show: bool) -> None:
         say(f"... and {len(rest)} more warnings, in the report's ledger.", err=True)
     if record.tasks:
         say("{total} tasks, {cached} from the cache; {fitted} fits.".format(**record.tasks))
-    report = folder / "report.html"
+    point_to(folder / "report.html", show)
+
+
+def point_to(report: Path, show: bool) -> None:
     say(f"Report: {report}")
     if show:
         webbrowser.open(report.resolve().as_uri())
 
 
-def _target_lines(results: Results, name: str, target: TargetRecord) -> Iterator[str]:
-    def of_headline(table: pd.DataFrame, entity: str) -> pd.DataFrame:
-        return table[
-            (table["target"] == name) & (table["model"] == target.headline) & (table["entity"] == entity)
-        ]
+def summarise_diff(review: Results) -> None:
+    changes, gaps = review["changes"], review["diff"]
+    for row in changes.head(_MOST_CHANGES).itertuples():
+        say(
+            f"{row.kind}: {row.what}"
+            + (f": {row.old or 'nothing'} -> {row.new or 'nothing'}" if row.old or row.new else "")
+        )
+    if len(changes) > _MOST_CHANGES or changes.empty:
+        say(
+            f"{len(changes)} changes in all."
+            if len(changes)
+            else "The data, assumptions and model are the same."
+        )
+    for name, rows in gaps.groupby("target", sort=False):
+        rows = _latest_of_whole(rows, review.record.targets[name])
+        say(f"\n{_heading(rows, name, review.record.targets[name])}:")
+        _print_table(rows[["scenario", "old", "new", "data", "assumptions", "model"]])
 
-    entity = target.aggregates[-1] if target.aggregates else target.entities[0]
-    rows = of_headline(results.with_total("annual"), entity)
-    rows = rows if len(rows) else of_headline(results.with_total("forecast"), entity)
-    last = rows[rows["period"] == rows["period"].max()].head(_MOST_SCENARIOS)
-    if len(last):
-        unit = f" ({target.unit})" if target.unit else ""
-        yield f"{name}{entity and ', '}{entity} in {last['period'].iloc[0]}{unit}, by {target.headline}:"
+
+def summarise_outturn(review: Results) -> None:
+    scores = review["outturn_scores"]
+    for name, rows in review["outturn"].groupby("target", sort=False):
+        target = review.record.targets[name]
+        own = scores[(scores["target"] == name) & (scores["entity"] == "")]
+        say(f"{name}, {rows['period'].min()} to {rows['period'].max()}:")
+        _print_table(own[["scenario", "model", "mape", "rmse", "mase", "bias", "coverage80", "coverage95"]])
+        rows = _latest_of_whole(rows[rows["model"] == target.headline], target)
+        say(f"\n{_heading(rows, name, target)}, by {target.headline}:")
+        _print_table(
+            rows[["scenario", "value", "lo80", "hi80", "actual"]].rename(columns={"value": "forecast"})
+        )
+
+
+def _latest_of_whole(rows: pd.DataFrame, target: TargetRecord) -> pd.DataFrame:
+    """The last period of the grand total or, without one, of the first entity."""
+    present = set(rows["entity"])
+    entity = next((name for name in (*target.aggregates[-1:], *target.entities) if name in present), "")
+    own = rows[rows["entity"] == entity]
+    return own[own["period"] == own["period"].max()]
+
+
+def _heading(rows: pd.DataFrame, name: str, target: TargetRecord) -> str:
+    entity, period = rows["entity"].iloc[0], rows["period"].iloc[0]
+    return f"{name}{entity and ', '}{entity} in {period}" + (f" ({target.unit})" if target.unit else "")
+
+
+def _print_table(rows: pd.DataFrame) -> None:
+    say(rows.to_string(index=False, float_format=_number, na_rep=""))
+
+
+def _target_lines(results: Results, name: str, target: TargetRecord) -> Iterator[str]:
+    def of_headline(table: pd.DataFrame) -> pd.DataFrame:
+        return table[(table["target"] == name) & (table["model"] == target.headline)]
+
+    rows = of_headline(results.with_total("annual"))
+    last = _latest_of_whole(rows if len(rows) else of_headline(results.with_total("forecast")), target)
+    last = last.head(_MOST_SCENARIOS)
+    yield f"{_heading(last, name, target)}, by {target.headline}:"
     for row in last.itertuples():
         band = "" if pd.isna(row.lo80) else f"  (80%: {_number(row.lo80)} to {_number(row.hi80)})"
         yield f"  {row.scenario:<{last['scenario'].str.len().max()}}  {_number(row.value)}{band}"
-    for row in of_headline(results["scores"], "").itertuples():
+    for row in of_headline(results["scores"]).query("entity == ''").itertuples():
         error = f"MASE {row.mase:.2f}" if pd.isna(row.mape) else f"MAPE {row.mape:.2f}%"
         yield f"Backtest {'as known' if row.mode == 'as_known' else 'with actual drivers'}: {error}"
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 9) + 0:.4g}"
 
 
 def exit_status(results: Results) -> int:

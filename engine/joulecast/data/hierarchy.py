@@ -37,7 +37,7 @@ class Tree:
         return np.concatenate([values, self.totals(values)], axis=-2)
 
 
-def build_tree(target: Series, hierarchy: Hierarchy | None, crossed: bool) -> Tree:
+def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
     """A panel of sums always has a grand total. Groups and class totals need a declared hierarchy."""
     entities = target.entities
     if target.aggregate != "sum" or entities == NO_ENTITY:
@@ -45,7 +45,7 @@ def build_tree(target: Series, hierarchy: Hierarchy | None, crossed: bool) -> Tr
     everything = np.arange(len(entities))
     if hierarchy is None:
         return Tree(entities, {"All entities" if "Total" in entities else "Total": everything})
-    aggregates = _key_totals(entities) if crossed else {}
+    aggregates = _key_totals(entities) if all(KEY_SEPARATOR in entity for entity in entities) else {}
     problems = Problems()
     for name in hierarchy.groups:
         with problems.gather():

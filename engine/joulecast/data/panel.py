@@ -10,7 +10,7 @@ from joulecast.data.hierarchy import Tree, build_tree
 from joulecast.data.history import History
 from joulecast.data.masking import masked
 from joulecast.data.resample import roll_up
-from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Series
+from joulecast.data.series import NO_ENTITY, Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.data.weather import weather_inputs
 from joulecast.errors import Notice, Problem, Problems, UserError, listing
@@ -74,8 +74,7 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
     }
     normal = (options.weather or spec.weather).normal
     history = History(target, inputs, spec.calendar, normal, spec.seed, faster)
-    crossed = all(KEY_SEPARATOR in entity for entity in target.entities)
-    tree = build_tree(actuals, spec.hierarchy, crossed)
+    tree = build_tree(actuals, spec.hierarchy)
     return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
 
 
@@ -151,7 +150,8 @@ def _early_ends(target: Series) -> list[Notice]:
     return [
         Notice(
             "early_end",
-            f"The data end in {label(end)}, before the other entities' do, in {label(target.end)}.",
+            f"The data end in {label(end)}, and the forecast starts after {label(target.end)}, with the "
+            "others'. Yearly totals bridge the gap. If this entity has closed, leave it out with `where`.",
             target.name,
             listing(target.entities_where(ends == end), 50),
             label(end),

@@ -4,12 +4,13 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from joulecast.cache import Cache
 from joulecast.plan.tasks import Task, in_order, substituted
-from joulecast.plan.workers import Workers, default_jobs, local_workers
+from joulecast.plan.workers import Workers, cluster_workers, default_jobs, local_workers
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -35,6 +36,7 @@ class Runner:
     cache: Cache
     jobs: int | None = None
     progress: Progress = no_progress
+    cluster: str | None = None
     ran: Counter[str] = field(default_factory=Counter)
     """How many tasks were not cached, by action."""
 
@@ -42,13 +44,18 @@ class Runner:
         wanted, done = list(roots), Done()
         pending = in_order(wanted, lambda task: self._load(task, done))
         listed = Counter(task.action for task in pending if task.label)
-        worth_workers = listed["fit"] > 1 or listed.total() > _FEW_TASKS
-        with local_workers((self.jobs or default_jobs()) if worth_workers else 1, self.cache) as workers:
+        with self._workers(listed) as workers:
             _Run(pending, wanted, done, self.cache).on(
                 workers, lambda count: self.progress(stage, count, listed.total())
             )
         self.ran += listed
         return done
+
+    def _workers(self, listed: Counter[str]) -> AbstractContextManager[Workers]:
+        if self.cluster:
+            return cluster_workers(self.cluster)
+        worth_starting = listed["fit"] > 1 or listed.total() > _FEW_TASKS
+        return local_workers((self.jobs or default_jobs()) if worth_starting else 1, self.cache)
 
     def _load(self, task: Task[Any], done: Done) -> bool:
         try:

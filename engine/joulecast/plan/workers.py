@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from joulecast.cache import Cache, default_folder
-from joulecast.errors import Problem, RunError, UserError
+from joulecast.errors import Problem, RunError, UserError, listing
+from joulecast.fingerprint import code_version
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -20,6 +22,7 @@ _ONE_THREAD = dict.fromkeys(
 # Importing TensorFlow is no leak, so loky must not restart a worker for it.
 _ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e11"}
 _IDLE_SECONDS = 60
+_CONNECT_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,46 @@ def local_workers(jobs: int, cache: Cache) -> Iterator[Workers]:
                 "run again, perhaps with fewer `--jobs`."
             ) from error
         raise
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    """Dask retries a lost worker's tasks elsewhere. Each worker keeps sub-fits in a cache of its own."""
+    if not find_spec("distributed"):
+        raise UserError(Problem("`--cluster` needs Dask.", 'Install it with: pip install ".[cluster]"'))
+    from distributed import Client, KilledWorker
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise RunError(
+            f"No Dask scheduler answers at {address}. Check the address, and that it runs."
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            versions = client.run(code_version)
+        except (TimeoutError, ModuleNotFoundError) as error:
+            raise RunError(
+                f"The cluster at {address} has no worker with Joulecast installed. Start one."
+            ) from error
+        if strangers := [worker for worker, version in versions.items() if version != code_version()]:
+            raise RunError(
+                f"{listing(strangers)} would give other numbers: Joulecast or a library differs there. "
+                "Install the same versions and extras on every worker."
+            )
+        client.run(_keep_to_one_thread)
+        try:
+            yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 2), None)
+        except KilledWorker as error:
+            raise RunError(
+                "A task killed several workers, most often for lack of memory. Give them more."
+            ) from error
+
+
+def _keep_to_one_thread() -> None:
+    os.environ.update(_ONE_THREAD)
+    threadpool_limits(1)
 
 
 def _ignore_ctrl_c() -> None:

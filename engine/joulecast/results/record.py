@@ -1,9 +1,11 @@
 """run.json: everything about a run that is not a table."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from joulecast.errors import Notice
-from joulecast.periods import Frequency
+from joulecast.periods import Frequency, Lag
 from joulecast.spec.fields import Aggregate
 
 FORMAT_VERSION = 1
@@ -44,6 +46,12 @@ class VariableRecord(_Record):
     unit: str = ""
     prices: str = ""
     release_lag: str = ""
+    lag: Lag = Lag()
+    """`release_lag` as it is applied, with any wait for a fiscal year to end."""
+    aggregate: Aggregate | None = None
+    fill: Literal["linear", "previous"] | None = None
+    actual_until: str = ""
+    """The last period before a publisher's projection, if there is one."""
 
 
 class ScenarioRecord(_Record):

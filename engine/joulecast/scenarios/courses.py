@@ -76,7 +76,7 @@ class Unfinished:
             low, high = np.where(short, pace, low), np.where(short, high, pace)
         reached = self._aggregated(moved(base, steps, pace))[:, 0]
         if (missed := rows & ~np.isclose(reached, goals, rtol=1e-9, atol=1e-9 * limit)).any():
-            what = f"The part of {period} that is already known rules out this value{self.series.naming(missed)}."
+            what = f"What is already known of {period} rules out this value{self.series.naming(missed)}."
             raise self.refusal(what, "Change the value, or start the path a year later.")
         values = moved(held, np.minimum(years, steps[:, -1:]), pace)
         if inside.sum() == 1:
@@ -104,7 +104,7 @@ class Unfinished:
         else:
             rate = rates[:, -1] if which == "latest" else observed_mean(rates)
         if np.isnan(rate).any():
-            what = f"The history of '{self.series.name}' gives no `{which}` rate{self.series.naming(np.isnan(rate))}."
+            what = f"The history gives no `{which}` rate{self.series.naming(np.isnan(rate))}."
             raise self.refusal(what, "It needs two positive years in a row. State a rate instead, like 2%.")
         return rate[:, None]
 

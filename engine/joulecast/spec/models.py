@@ -72,6 +72,6 @@ AnyModel = Annotated[
     ModelOptions,
     PlainValidator(_as_its_kind),
     PlainSerializer(lambda model: model.model_dump(mode="json", by_alias=True)),
-    WithJsonSchema({"title": "AnyModel"}),
+    WithJsonSchema({"$comment": "AnyModel"}),
 ]
 """A model of any installed kind: `{kind: ets, ...}`, or just `ets`."""

@@ -24,7 +24,7 @@ def json_schema() -> dict[str, Any]:
 
 def _with_models(node: Any) -> Any:
     if isinstance(node, dict):
-        if node.get("title") == "AnyModel":
+        if node.get("$comment") == "AnyModel":
             return {"$ref": "#/$defs/AnyModel"}
         return {key: _with_models(value) for key, value in node.items()}
     return [_with_models(item) for item in node] if isinstance(node, list) else node

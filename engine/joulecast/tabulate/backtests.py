@@ -80,21 +80,19 @@ def score_tables(rows: pd.DataFrame, training: pd.DataFrame) -> Pieces:
         return
     yield "backtest", rows.drop(columns=_WORKING_COLUMNS)
     keys, entities = ["target", "model", "mode", "entity"], rows[rows["is_entity"]]
-    scores = score(_with_overall(rows, entities), keys)
+    scores = scores_with_overall(rows, keys)
     trained = pd.DataFrame(columns=["model", "entity", "mape", "rmse"]).astype({"mape": float, "rmse": float})
     if len(training):
-        trained = score(_with_overall(training, training), ["model", "entity"])[trained.columns]
+        trained = scores_with_overall(training.assign(is_entity=True), ["model", "entity"])[trained.columns]
     scores = scores.merge(trained.rename(columns={"mape": "train_mape", "rmse": "train_rmse"}), how="left")
     yield "scores", scores[[*keys, *MEASURES, "train_mape", "train_rmse", "note"]]
     yield "horizon_scores", score(entities, ["target", "model", "mode", "horizon"]).drop(columns="note")
 
 
-def _with_overall(rows: pd.DataFrame, entities: pd.DataFrame) -> pd.DataFrame:
-    return (
-        rows
-        if (rows["entity"] == "").all()
-        else pd.concat([entities.assign(entity=""), rows], ignore_index=True)
-    )
+def scores_with_overall(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """A panel's entities are also scored together, under an empty name."""
+    overall = rows[rows["is_entity"] & (rows["entity"] != "")].assign(entity="")
+    return score(pd.concat([overall, rows], ignore_index=True), keys)
 
 
 def loss_by_model(rows: pd.DataFrame, mode: str) -> tuple[str, pd.DataFrame]:

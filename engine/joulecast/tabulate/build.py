@@ -17,6 +17,7 @@ from joulecast.tabulate.frames import Pieces, gathered
 from joulecast.tabulate.load_factor import load_factor_table
 from joulecast.tabulate.past import past_tables
 from joulecast.tabulate.policy_test import policy_verdicts
+from joulecast.tabulate.snapshot import data_tables
 
 _OUTLOOK = ["target", "scenario", "model", "entity", "period", "value", *BOUNDS]
 _ALWAYS = {
@@ -56,7 +57,7 @@ def tabulate(plan: Plan, done: Done, runner: Runner) -> Findings:
         if name in tables and len(plan.models) > 1:
             tables[name] = tables[name].drop_duplicates(keys, ignore_index=True)
     findings.notices = list(dict.fromkeys(findings.notices))
-    findings.tables = tables | {"data": study.warehouse.long_table()}
+    findings.tables = tables | data_tables(study.warehouse)
     return findings
 
 
@@ -103,6 +104,12 @@ def _all_rows(plans: Mapping[str, ModelPlan], done: Done, runner: Runner, findin
                 )
             )
         if label == chosen:
+            flagged = {
+                each.variable for each in findings.notices if (each.topic, each.model) == ("sign", label)
+            }
+            findings.notices += [
+                each for each in reasons.sign_notices(plan, done) if each.variable not in flagged
+            ]
             yield from forecasts.sweep_table(plan, done)
             yield from extrapolation.extrapolation_table(plan.forecaster, excursions)
             findings.notices += extrapolation.extrapolation_notices(plan.forecaster, excursions)

@@ -1,6 +1,7 @@
 """The tables of the forecast."""
 
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,11 @@ def sweep_table(plan: ModelPlan, done: Done) -> Pieces:
     if plan.sweep and plan.sweep_grid is not None and forecaster.spec.sweep:
         panel, grid = forecaster.panel, plan.sweep_grid
         years = forecast_years(panel.actuals, forecaster.study.horizons[panel.name])
-        axes = {"point": np.arange(len(grid)), "entity": panel.tree.nodes, "period": year_labels(years)}
+        axes: dict[str, Collection[Any]] = {
+            "point": np.arange(len(grid)),
+            "entity": panel.tree.nodes,
+            "period": year_labels(years),
+        }
         rows = long_table({"target": panel.name}, axes, {"value": done[plan.sweep]})
         points = rows.pop("point").to_numpy()
         for place, (driver, form) in enumerate(forecaster.spec.sweep.axes):

@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from joulecast.data.resample import at_frequency
 from joulecast.data.series import Floats
-from joulecast.errors import Notice
+from joulecast.errors import Notice, listing
 from joulecast.evaluation.annual import forecast_years, whole_years
 from joulecast.plan.execute import Done
 from joulecast.plan.plan import ModelPlan, Split
 from joulecast.scenarios.variations import STEP
 from joulecast.tabulate.backtests import in_sample
 from joulecast.tabulate.frames import Pieces, long_table, year_labels
+
+_PLAIN_CORRELATION, _SLIGHT = 0.5, 0.02
 
 
 def reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
@@ -99,6 +102,26 @@ def model_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
             )
 
 
+def sign_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
+    """Drivers that move the forecast against the way they have plainly moved with the target."""
+    history, label = plan.forecaster.history, plan.forecaster.label
+    target = history.target
+    for driver, task in plan.sensitivities.items():
+        if driver in history.inputs:
+            value, higher = done[task][:2, : len(target.entities), -1]
+            past = at_frequency(history.inputs[driver], target.frequency).window(target.start, target.end)
+            with np.errstate(invalid="ignore", divide="ignore"):  # a constant has no correlation
+                together = pd.DataFrame(past.T).corrwith(pd.DataFrame(target.values.T)).to_numpy()
+            elasticity = (higher / np.where(value > 0, value, np.nan) - 1) / STEP
+            if (
+                odd := (abs(together) > _PLAIN_CORRELATION) & (elasticity * np.sign(together) < -_SLIGHT)
+            ).any():
+                way = ("lowers", "risen") if elasticity[odd][0] < 0 else ("raises", "fallen")
+                text = f"More {driver} {way[0]} this forecast, although {target.name} has {way[1]} with it."
+                entities = listing(filter(None, target.entities_where(odd)))
+                yield Notice("sign", text, driver, entities, model=label, warning=True)
+
+
 def normalised_table(plans: list[ModelPlan], done: Done) -> Pieces:
     """From the first of `plans` that can tell."""
     for plan in plans:
@@ -109,4 +132,9 @@ def normalised_table(plans: list[ModelPlan], done: Done) -> Pieces:
             axes = {"entity": tree.nodes, "period": actuals.frequency.labels(actuals.periods)}
             values = {"actual": tree.summed(actuals.values), "normalised": normalised}
             yield "normalised", long_table({"target": actuals.name}, axes, values, np.isfinite(normalised))
+            years = whole_years(actuals)
+            yearly = tree.summed(whole_years(actuals.with_values(normalised[: len(tree.entities)])).values)
+            axes = {"entity": tree.nodes, "period": year_labels(years.periods)}
+            values = {"actual": tree.summed(years.values), "normalised": yearly}
+            yield "annual_normalised", long_table({"target": actuals.name}, axes, values, np.isfinite(yearly))
             return

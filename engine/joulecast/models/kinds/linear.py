@@ -58,7 +58,7 @@ class Linear(RegressionModel):
         tables = {
             "coefficients": pd.DataFrame(coefficients),
             "diagnostics": pd.DataFrame(
-                {"statistic": list(diagnostics), "value": list(diagnostics.values())}
+                {"statistic": list(diagnostics), "value": list(map(float, diagnostics.values()))}
             ),
         }
         explanation = super().explain_entity(fitted, history)

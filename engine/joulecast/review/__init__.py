@@ -1,0 +1,1 @@
+"""Looks back at finished runs: why two differ, and how one fared."""

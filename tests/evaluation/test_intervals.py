@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import joulecast
+from joulecast.periods import Frequency
+from simulated import frame, pick, series, write_economy
+
+STEP = 0.02
+
+
+def random_walks(folder, shared, entities=40):
+    """Log random walks whose steps have `shared` of their variance in common, forecast by `naive`."""
+    rng = np.random.default_rng(1)
+    steps = np.sqrt(shared) * rng.normal(size=360) + np.sqrt(1 - shared) * rng.normal(size=(entities, 360))
+    tables = {
+        Frequency.MONTHLY: frame(series("demand", 100 * np.exp(STEP * steps.cumsum(axis=1)), "1990-01"))
+    }
+    backtest = {
+        "origins": {"first": "2005-12", "last": "2018-12", "every": 12},
+        "horizon": 12,
+        "mode": "as_known",
+    }
+    sections = {"drivers": None, "weather": None, "models": {"m": "naive"}, "hierarchy": {}}
+    return joulecast.run(
+        write_economy(folder, tables, backtest=backtest, forecast={"until": 2029}, **sections)
+    )
+
+
+def width(rows):
+    return np.log(rows["hi80"] / rows["lo80"]).to_numpy()
+
+
+def test_intervals_cover_as_they_say_and_widen_as_a_random_walk_does(tmp_path):
+    results = random_walks(tmp_path, shared=0)
+    overall = pick(results.scores, entity="").iloc[0]
+    assert overall.coverage80 == pytest.approx(80, abs=4)
+    assert overall.coverage95 == pytest.approx(95, abs=2.5)
+    widths = width(results.forecast[results.forecast["entity"] != "Total"]).reshape(40, -1)
+    assert (np.diff(widths) > 0).all()
+    np.testing.assert_allclose(
+        widths.mean(axis=0), 2 * stats.norm.ppf(0.9) * STEP * np.sqrt(np.arange(1, 121)), rtol=0.15
+    )
+    assert results.bands[["horizon", "backtested"]].to_numpy().tolist() == [[120, 24]]
+
+
+@pytest.mark.parametrize(("shared", "low", "high"), [(0, 0.12, 0.3), (0.9, 0.85, 1.05)])
+def test_a_totals_band_reflects_how_its_parts_err_together(tmp_path, shared, low, high):
+    month = pick(random_walks(tmp_path, shared).forecast, period="2020-12").set_index("entity")
+    summed_bounds = (month["hi80"] - month["lo80"]).drop("Total").sum()
+    assert low < (month["hi80"] - month["lo80"])["Total"] / summed_bounds < high
+
+
+def test_a_years_band_is_that_of_the_mean_of_a_walk(tmp_path):
+    annual = pick(random_walks(tmp_path, shared=0).annual, period="2020")
+    deviation = STEP * np.sqrt((np.arange(1, 13) ** 2).sum()) / 12
+    assert width(annual)[:-1].mean() == pytest.approx(2 * stats.norm.ppf(0.9) * deviation, rel=0.15)
+
+
+def test_intervals_can_be_turned_off_without_changing_a_forecast(tmp_path):
+    with_them, without = (joulecast.run(write_economy(tmp_path, intervals=on)) for on in (True, False))
+    for name in ("forecast", "backtest"):
+        assert with_them[name]["lo80"].notna().all()
+        assert without[name]["lo80"].isna().all()
+        np.testing.assert_allclose(with_them[name]["value"], without[name]["value"], rtol=1e-12)
