@@ -98,12 +98,12 @@ def test_constant_growing_short_and_zero_series_share_a_panel():
     truth = np.tile(100 * 1.05 ** (np.arange(240) / 12), (ENTITIES, 1))
     truth[0], truth[1] = 7, 0
     values = truth[:, :120].copy()
-    values[2, :90] = values[3, 110:] = values[4, 50:55] = values[5, :] = np.nan
+    values[2, :90] = values[3, 110:] = values[4, 50:55] = values[5, :] = values[6, :-5] = np.nan
     known = history(values)
     known = replace(known, target=replace(known.target, aggregate="mean"))
     prediction = running.predict(OWN, running.fit(OWN, known), known, project(known, 120))
-    assert list(prediction.failures) == ["E5"]
-    truth[5] = np.nan
+    assert list(prediction.failures) == ["E5", "E6"]
+    truth[5:7] = np.nan
     np.testing.assert_allclose(prediction.values[0], truth[:, 120:], rtol=0.005, atol=0.001)
 
 

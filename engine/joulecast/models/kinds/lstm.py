@@ -18,6 +18,7 @@ from joulecast.models.networks.training import Examples
 
 TRUSTED_YEARS = 10
 """The time constant of the corrections of a network that halves the baseline's loss."""
+LEAST_TRUST = 0.02  # below it the network is not worth running
 HALF_LIFE = 0.3
 """A training row counts half as much for each such share of the history that lies after it."""
 
@@ -37,7 +38,8 @@ class FittedLstm:
             [(each.untrained_loss, each.validation_loss) for each in self.ensemble.members], axis=0
         )
         periods = TRUSTED_YEARS * history.frequency.per_year * (losses[0] - losses[1]) / max(losses[1], 1e-12)
-        return np.ones(horizon) if self.reader.line else np.exp(-np.arange(horizon) / max(periods, 1e-3))
+        fading = np.exp(-np.arange(horizon) / max(periods, 1e-3))
+        return np.ones(horizon) if self.reader.line else np.where(fading > LEAST_TRUST, fading, 0)
 
 
 class Lstm(NetworkModel):
@@ -89,8 +91,10 @@ class Lstm(NetworkModel):
         departures, steps = reader.departures(paths), []
         for origins, trust in zip(periods[:, None] - 1, fitted.trust(history, futures.horizon), strict=True):
             expected, own = past.baseline(origins)
-            outputs = fitted.ensemble.outputs(reader.read(history, origins, own, departures), axes=3)
-            steps.append(expected + trust * outputs * reader.unit)
+            if trust:
+                outputs = fitted.ensemble.outputs(reader.read(history, origins, own, departures), axes=3)
+                expected = expected + trust * outputs * reader.unit
+            steps.append(expected)
             past = past.followed_by(steps[-1])
         rates = reader.scale.values(np.concatenate(steps, axis=-1) + effect[..., reach:])
         return mean_of_seeds(history, rates * period_lengths(history, periods[0], periods[-1]))

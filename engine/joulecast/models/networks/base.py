@@ -128,7 +128,10 @@ class NetworkModel(Model):
 
 def mean_of_seeds(history: History, by_seed: Floats) -> Prediction:
     """`by_seed` is (seed, batch, entity, horizon)."""
-    failed = np.asarray(~np.isfinite(by_seed).all(axis=(0, 1, 3)))
+    too_short = (
+        np.isfinite(history.target.with_joint_shared().values).sum(axis=1) < history.frequency.per_year
+    )
+    failed = np.asarray(too_short | ~np.isfinite(by_seed).all(axis=(0, 1, 3)))
     by_seed = np.where(failed[:, None], np.nan, by_seed)
     why = "The network has too little of this entity's history to start from. Supply at least a year of it."
     failures = {entity: why for entity, fails in zip(history.entities, failed, strict=True) if fails}

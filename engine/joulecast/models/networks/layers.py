@@ -126,12 +126,12 @@ class Network:
 
 def _last_state(ops: Any, cell: Callable[..., Any], sequence: Any, initial: tuple[Any, ...]) -> Any:
     """Runs `cell` along a sequence. A step that holds no value leaves the state alone."""
-    steps, flags = ops.transpose(sequence, (1, 0, 2)), slice(sequence.shape[2] // 2, None)
-    length = steps.shape[0]
+    steps, (length, width) = ops.transpose(sequence, (1, 0, 2)), sequence.shape[1:]
+    is_flag = (np.arange(width) >= width // 2).astype(np.float32)[:, None]
 
     def advance(position: Any, *state: Any) -> tuple[Any, ...]:
         step = steps[position]
-        present = ops.max(step[:, flags], axis=1, keepdims=True)
+        present = ops.minimum(step @ is_flag, 1.0)
         moved = (old + present * (new - old) for old, new in zip(state, cell(step, *state), strict=True))
         return position + 1, *moved
 
