@@ -99,6 +99,13 @@ def test_entities_across(tmp_path):
     assert values(load(path, layout="entities_across")) == {"NO 2020-01": 2, "SE 2020-01": 1, "SE 2020-02": 3}
 
 
+def test_a_total_row_is_no_entity_if_it_is_the_sum(tmp_path):
+    text = "s,2020-01,2020-02\nA,1,2\nB,3,\nTotal,4,{}\n"
+    summed, other = (load(written(tmp_path, text.format(last)), **WIDE, entity="s") for last in (2, 9))
+    assert summed.series["sales"].entities == ("A", "B") and "left out 'Total'" in said(summed)
+    assert "Total" in other.series["sales"].entities and any(notice.warning for notice in other.notices)
+
+
 def test_a_year_given_once_and_a_merged_entity(tmp_path):
     rows = [
         ["state", "year", "month", "sales"],
@@ -116,6 +123,41 @@ def test_faults_in_a_wide_table_name_the_heading(tmp_path):
     assert "Row 3, column '2020-02'" in refusal(bad_value, **WIDE, entity="state")
     bad_heading = written(tmp_path, "state,2020-01,2020-2O,2020-03\nA,1,2,3\n")
     assert "'2020-2O' is not a period" in refusal(bad_heading, **WIDE, entity="state")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (
+            "month,sales,price\n2020-01,1,50\n\nmonth,price,sales\n2020-02,99,2\n",
+            {},
+            "Row 4 starts another table",
+        ),
+        (
+            "s,2020-01,2020-02\nA,1,2\ns,2021-01,2021-02\nB,3,4\n",
+            WIDE | {"entity": "s"},
+            "Row 3 starts another",
+        ),
+        ("s,2020-01,2020-02\nA,1,2\nB,#REF!,#REF!\n", WIDE | {"entity": "s"}, "'#REF!' is not a number"),
+        ("month,sales,\n2020-01,1,5\n", {}, "Row 2 has more fields"),
+        ("month,sales\n2020-01,1\nFebuary,2\n", {}, "'Febuary' is not a period"),
+    ],
+)
+def test_what_could_pass_for_data_or_for_a_note_is_refused(tmp_path, text, options, words):
+    assert words in refusal(written(tmp_path, text), **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "month,sales,note\n2020-01,1,a;b\n2020-02,2,c;d\n",
+        "month,sales\t\n2020-01,1\t\n2020-02,2\t\n",
+        "Sales, monthly\nmonth;sales\n2020-01;1,0\n2020-02;2,0\n",
+        "month,sales\n202001,1\n202013,3\n202002,2\nRows exported,3\n",
+    ],
+)
+def test_what_only_looks_like_a_separator_or_a_month(tmp_path, text):
+    assert values(load(written(tmp_path, text))) == {"2020-01": 1, "2020-02": 2}
 
 
 CLEAN = "state,month,sales\n" + "".join(

@@ -69,6 +69,9 @@ FORMATS = {
     "typed parquet": FRAME.assign(
         month=pd.to_datetime(FRAME.month).dt.tz_localize("Asia/Tokyo"), sales=FRAME.sales.astype("float32")
     ).to_parquet(),
+    "parquet of periods": FRAME.assign(month=pd.PeriodIndex(FRAME.month, freq="M"))
+    .set_index("month")
+    .to_parquet(),
     "json lines": FRAME.to_json(orient="records", lines=True),
     "json api": json.dumps({"response": {"total": 2, "data": RECORDS}, "notes": ["a"]}),
     "json after a preamble": json.dumps([{"page": 1}, RECORDS]),

@@ -5,7 +5,9 @@ import io
 from collections.abc import Collection
 from pathlib import Path
 
-from joulecast.data.reading.table import read_table
+from joulecast.data.reading.files import read_bytes
+from joulecast.data.reading.formats import tables_in
+from joulecast.data.reading.header import head_of, names_found
 from joulecast.errors import UserError
 from joulecast.policy.reading.formats import FORMATS
 from joulecast.policy.reading.sources import MANIFESTS, read_documents
@@ -23,7 +25,9 @@ def is_corpus(path: Path) -> bool:
     if path.suffix.lower() in FORMATS and path.suffix.lower() != ".txt":
         return True
     try:
-        return "text" in read_table(path, expected=["text"], limit=_LARGEST_CORPUS_TABLE).columns
+        grids = tables_in(read_bytes(path, _LARGEST_CORPUS_TABLE), str(path))
+        rows = (row for grid in grids for row in ([grid.names] if grid.names else head_of(grid)[:10]))
+        return any(names_found(row, ["text"]) for row in rows)
     except UserError:
         return False
 

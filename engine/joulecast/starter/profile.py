@@ -11,7 +11,7 @@ from joulecast.data.reading.dating import UnclearPeriods, read_dates
 from joulecast.data.reading.grid import Coded, Grid, as_text, coded
 from joulecast.data.reading.header import Record, head_of, is_note, under_header
 from joulecast.data.reading.layouts import headings, with_years_filled
-from joulecast.data.reading.numbers import NumberStyle
+from joulecast.data.reading.numbers import NumberStyle, is_number
 from joulecast.data.reading.spellings import meanings
 from joulecast.errors import UserError
 from joulecast.periods import Frequency
@@ -76,16 +76,11 @@ def _is_data(record: Record) -> bool:
     return is_dated and has_digits > 0 and sum(map(bool, record)) > 1 and not is_note(record)
 
 
-def _is_number(cell: str) -> bool:
-    numbers = (NumberStyle(mark).parse(re.sub("[$€£¥%]", "", cell)) for mark in ".,")
-    return any(number is not None and np.isfinite(number) for number in numbers)
-
-
 def _wide(grid: Grid) -> Profile:
     periods = _period_headings(grid.names)
     header = _completed(grid.names[: periods[0]])
     grid = replace(grid, names=(*header, *grid.names[len(header) :]))
-    has_value = np.any([coded([grid.columns[at]]).where(_is_number) for at in periods[-24:]], axis=0)
+    has_value = np.any([coded([grid.columns[at]]).where(is_number) for at in periods[-24:]], axis=0)
     found = Profile(grid.take(has_value), _frequency(grid, [grid.names[at] for at in periods]), True, header)
     found.keys = _keys(found, [name for name in grid.names[: periods[0]] if name], None)
     return found
@@ -157,7 +152,7 @@ def _time_columns(columns: dict[str, Coded]) -> list[str]:
         for name, cells in columns.items():
             labels = [label for label in cells.labels[:100] if label]
             share = sum(bool(meanings(f"{example} {label}")) for label in labels) / max(len(labels), 1)
-            is_spelled = len(time) == 1 and len(labels) > 3 and not any(map(_is_number, labels))
+            is_spelled = len(time) == 1 and len(labels) > 3 and not any(map(is_number, labels))
             if name not in time and share > 0.6 and (words.says(pattern, name) or is_spelled):
                 time.append(name)
                 break
@@ -189,7 +184,7 @@ def _holds_values(name: str, cells: Coded) -> bool:
     is_code = any(re.fullmatch(r"0\d+", label) for label in labels) or (
         all(label.isdigit() for label in labels) and _is_key_name(name)
     )
-    return not is_code and sum(map(_is_number, labels)) > len(labels) / 2
+    return not is_code and sum(map(is_number, labels)) > len(labels) / 2
 
 
 def _is_key_name(name: str) -> bool:

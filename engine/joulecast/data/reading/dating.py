@@ -144,6 +144,13 @@ def _bounds(meaning: Meaning, fiscal: FiscalYear | None) -> tuple[int, int]:
     return 12 * meaning.year + meaning.first - 1, 12 * meaning.year + meaning.last - 1
 
 
+def _may_be_next_period(meaning: Meaning, frequency: Frequency) -> bool:
+    if not meaning.is_off_midnight or meaning.unit != "day":
+        return False
+    day = _bounds(meaning, None)[0]
+    return bool(frequency.containing(day) != frequency.containing(day + 1))
+
+
 def _assumptions(
     chosen: Sequence[Meaning | None], frequency: Frequency, fiscal: FiscalYear | None
 ) -> list[str]:
@@ -163,7 +170,7 @@ def _assumptions(
             what = "Years have two digits, and their century is unclear."
             raise UnclearPeriods(short[1900 + CENTURY_PIVOT], what, "Write them with four.")
         assumed.append(f"years of two digits were read as {min(short)} to {max(short)}")
-    if known and all(meaning.is_off_midnight for meaning in known.values()):
+    if known and all(_may_be_next_period(meaning, frequency) for meaning in known.values()):
         what = "Every time is late in a UTC day, so it may be midnight of the next day where it was measured."
         fix = "Write plain dates, convert them with `sql`, or state a `time_format` to take them as written."
         raise UnclearPeriods(min(known), what, fix)

@@ -26,7 +26,7 @@ _BLOCK_BYTES = 1 << 22
 def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
     """Every record of UTF-8 text. Irregular lines, such as titles, go through Python; the rest, Arrow."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARACTERS))
-    separator = separator or _separator(content[:200_000].decode(errors="ignore"))
+    separator = separator or _separator(_whole_lines(content[:200_000]).decode(errors="ignore"))
     lines = _Lines(content)
     records = _records(lines, separator, file)
     parts = [_batch(file, list(islice(records, _HEAD_RECORDS)))]
@@ -36,19 +36,30 @@ def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
     return replace(_stacked(parts, rest or pa.table({}), lines.count), separator=separator)
 
 
+def _whole_lines(content: bytes) -> bytes:
+    return content[: content.rfind(b"\n") + 1] if content.count(b"\n") > 2 else content
+
+
 def _separator(head: str) -> str:
     """The one that splits the most lines into the same number of fields."""
     if stated := re.match(r'"?sep=(.)"?\s', head):
         return stated[1]
 
-    def regularity(separator: str) -> int:
-        rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-        widths = Counter(len(row) for row in islice(rows, 1000) if len(row) > 1)
-        return max(widths.values(), default=0)
-
-    scores = {separator: regularity(separator) for separator in SEPARATORS}
-    # Decimal commas and commas in titles can make the comma look a little more regular than the truth.
+    widths = {separator: _widths(head, separator) for separator in SEPARATORS}
+    scores = {
+        each: max((n for width, n in widths[each].items() if width > 1), default=0) for each in SEPARATORS
+    }
+    # Decimal commas and commas in titles can make the comma look a little more regular than the truth,
+    # so it wins only by a margin, or where it alone splits every line alike.
+    if scores[","] == widths[","].total() and scores[","] > max(scores[each] for each in SEPARATORS[:-1]):
+        return ","
     return next(each for each in SEPARATORS if each == "," or scores[each] > max(scores.values()) * 0.6)
+
+
+def _widths(head: str, separator: str) -> Counter[int]:
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
+    filled = (row for row in islice(rows, 1000) if any(row))
+    return Counter(len(row) if any(row[1:]) or separator == "," else 1 for row in filled)
 
 
 class _Lines(Iterator[str]):

@@ -1,8 +1,10 @@
 """Tells a file's format from its content, and reads its tables."""
 
+import io
 import re
 from collections.abc import Iterable
 
+import pandas as pd
 import pyarrow as pa
 
 from joulecast.data.reading.delimited import split_text
@@ -33,7 +35,7 @@ def tables_in(
     if (content.startswith(b"PAR1") and b"\0" in content[-8:]) or file.lower().endswith(".parquet"):
         return [_parquet(content, file)]
     if encoding or not content.isascii() or b"\0" in content[:1000]:
-        content = decode(content, file, encoding).encode()
+        content = decode(content, file, encoding).encode(errors="replace")
     content = content.removesuffix(b"\x1a")  # old Windows programs end a file with Ctrl-Z
     if re.match(rb'\s*(\{\s*["}]|\[\s*[\[\]{])', content) or re.search(r"(?i)\.(nd)?jsonl?(\.gz)?$", file):
         return json_tables(content.decode(), file, part)
@@ -53,7 +55,13 @@ def _parquet(content: bytes, file: str) -> Grid:
         refuse_oversized(file, metadata.num_rows, metadata.num_columns)
         text = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
         reader = pyarrow.parquet.ParquetFile(pa.BufferReader(content), read_dictionary=text)
-        return Grid.of_table(file, reader.read())
-    except (pa.ArrowException, OSError) as error:
+        table = reader.read()
+        for at, field in enumerate(table.schema):
+            is_period = (field.metadata or {}).get(b"ARROW:extension:name") == b"pandas.period"
+            if is_period or isinstance(field.type, pa.BaseExtensionType):
+                cells = pd.read_parquet(io.BytesIO(content), columns=[field.name]).reset_index()[field.name]
+                table = table.set_column(at, field.name, pa.array(cells.astype(str).where(cells.notna(), "")))
+        return Grid.of_table(file, table)
+    except (pa.ArrowException, OSError, ValueError) as error:
         what = f"The file cannot be read as Parquet: {str(error).strip().rstrip('.')}."
         raise UserError(Problem(what, "Export it again.", file=file)) from None

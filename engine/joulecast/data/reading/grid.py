@@ -17,6 +17,7 @@ from joulecast.data.series import Flags
 from joulecast.errors import Problem, UserError, nearest
 
 MAX_CELLS = 200_000_000
+MAX_COLUMNS = 50_000
 _BLOCK = 1 << 18
 Column: TypeAlias = pa.ChunkedArray
 Indices = NDArray[np.integer]
@@ -84,6 +85,8 @@ class Grid:
         return PurePath(self.file).name + (f", {self.sheet}" if self.sheet else "")
 
     def take(self, chosen: slice | Flags | Indices) -> "Grid":
+        if not isinstance(chosen, slice) and not len(chosen):
+            chosen = slice(0)
         if isinstance(chosen, slice):
             columns = [column[chosen] for column in self.columns]
         elif chosen.dtype == bool:
@@ -119,8 +122,11 @@ class Grid:
 
 
 def refuse_oversized(file: str, rows: int, columns: int, limit: int = MAX_CELLS) -> None:
-    if rows * columns > limit:
-        what = f"The table spans {rows:,} rows and {columns:,} columns, past the limit of {limit:,} cells."
+    if rows * columns > limit or columns > MAX_COLUMNS:
+        what = (
+            f"The table spans {rows:,} rows and {columns:,} columns, "
+            f"past the limit of {limit:,} cells or {MAX_COLUMNS:,} columns."
+        )
         raise UserError(Problem(what, "Delete stray cells, or split the table.", file=file))
 
 

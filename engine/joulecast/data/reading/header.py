@@ -47,6 +47,12 @@ def under_header(grid: Grid, position: int, names: Sequence[str]) -> Grid:
     width = max(width, len([*filter(None, names)]))
     if body.widths is not None and len(body.columns) > width:
         _refuse_extra_fields(body.take(body.widths > width), width)
+    named = max((at + 1 for at, name in enumerate(names) if name), default=width)
+    if body.separator == "," and 0 < named < min(
+        width, len(body.columns)
+    ):  # 1,5 under a header that ends in a comma
+        digits = [pc.utf8_is_digit(as_text(column)) for column in body.columns[named - 1 : named + 1]]
+        _refuse_extra_fields(body.take(np.asarray(pc.and_(*digits))), named)
     padded = (*names, *[""] * len(body.columns))[: len(body.columns)]
     return unpacked(replace(body, names=padded))
 
@@ -60,6 +66,11 @@ def _refuse_extra_fields(long_rows: Grid, width: int) -> None:
             what = f"Row {row} has more fields than the {width} that the header names."
             fix = f"Quote the cells that hold '{long_rows.separator}', or name the extra column."
             raise UserError(long_rows.problem(what, fix, row))
+
+
+def second_table(grid: Grid, row: int | np.integer) -> UserError:
+    what = f"Row {row} starts another table, with other columns."
+    return UserError(grid.problem(what, "Move it to a file or sheet of its own.", row))
 
 
 def is_note(record: Sequence[str]) -> bool:

@@ -19,9 +19,10 @@ def json_tables(text: str, file: str, path: str | None) -> Iterator[Grid]:
         what = f"The file is larger than the limit for JSON, {MAX_JSON_CHARACTERS // 1_000_000} MB."
         raise UserError(Problem(what, "Save it as CSV or Parquet.", file=file))
     numbers: set[str] = set()
+    is_lines = re.search(r"(?i)\.(jsonl|ndjson)(\.gz)?$", file) and not text.lstrip().startswith("[")
     try:
         documents = list(_documents(text, file, numbers))
-        lists = dict(_lists(documents[0][1], "")) if len(documents) == 1 else {}
+        lists = dict(_lists(documents[0][1], "")) if len(documents) == 1 and not is_lines else {}
         if path and path not in lists:
             raise UserError(
                 Problem(f"There is no list at '{path}'.", nearest(path, filter(None, lists)), file=file)
@@ -71,6 +72,7 @@ def _documents(text: str, file: str, numbers: set[str]) -> Iterator[tuple[int, A
 def _lists(value: Any, path: str) -> Iterator[tuple[str, list[Any]]]:
     """Lists of records or of rows, in the shapes that APIs and pandas write."""
     if isinstance(value, list):
+        value = [{} if item is None else item for item in value] if any(value) else value
         if value and any(all(isinstance(item, kind) for item in value) for kind in (dict, list)):
             yield path, value
             return

@@ -11,9 +11,17 @@ import pyarrow.compute as pc
 
 from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, meanings_of
 from joulecast.data.reading.grid import Column, Grid, as_text, name_key, positions, refuse_oversized
-from joulecast.data.reading.header import Record, head_of, header_position, is_note, names_found, under_header
+from joulecast.data.reading.header import (
+    Record,
+    head_of,
+    header_position,
+    is_note,
+    names_found,
+    second_table,
+    under_header,
+)
 from joulecast.data.reading.ledger import Ledger, quoted
-from joulecast.data.reading.numbers import is_text
+from joulecast.data.reading.numbers import NumberStyle, is_text
 from joulecast.data.series import Flags
 from joulecast.errors import UserError, listing
 from joulecast.spec.datasets import Dataset
@@ -108,7 +116,7 @@ def as_long(grid: Grid, dataset: Dataset, ledger: Ledger) -> Long:
         across = _period_columns(
             grid, dataset, [at for at in range(len(grid.names)) if at not in time + entity]
         )
-        grid = _without_notes(grid, across, ledger)
+        grid = _without_notes(grid, across, time + entity, ledger)
     else:
         across = [at for at in rest if grid.names[at] and _has_numbers(grid.columns[at])]
     if unread := [
@@ -190,7 +198,8 @@ def _own_or_left(left: str, cell: str) -> str:
 
 
 def _period_columns(grid: Grid, dataset: Dataset, candidates: list[int]) -> list[int]:
-    periods = [at for at in candidates if _is_period(grid.names[at], dataset)]
+    flags = {f"{name}F" for name in grid.names}  # the FAO's Y2020F stands beside its Y2020
+    periods = [at for at in candidates if _is_period(grid.names[at], dataset) and grid.names[at] not in flags]
     if not periods:
         what = f"No row has {dataset.frequency} periods running across it."
         raise UserError(grid.problem(what, "Check the dataset's `layout` and `frequency`."))
@@ -203,13 +212,27 @@ def _period_columns(grid: Grid, dataset: Dataset, candidates: list[int]) -> list
     return periods
 
 
-def _without_notes(grid: Grid, periods: list[int], ledger: Ledger) -> Grid:
+def _without_notes(grid: Grid, periods: list[int], keys: list[int], ledger: Ledger) -> Grid:
+    def repeats(columns: list[int]) -> Flags:
+        return np.all(
+            [np.asarray(pc.equal(as_text(grid.columns[at]), grid.names[at])) for at in columns], axis=0
+        )
+
     counts = np.sum([_has_digit(grid.columns[at]) for at in periods], axis=0)
+    is_header = repeats(periods[:5]) & (len(periods) > 1)
+    if keys and (is_other_header := repeats(keys) & ~repeats(periods[:5]) & (counts > 0)).any():
+        raise second_table(grid, grid.rows[is_other_header][0])
     is_data = counts > 0
-    sparse = np.flatnonzero(is_data & (counts <= len(periods) // 2))
-    is_data[sparse] = [not is_note(record) for record in grid.take(sparse).records()]
-    repeats = [np.asarray(pc.equal(as_text(grid.columns[at]), grid.names[at])) for at in periods[:5]]
-    is_data &= ~np.all(repeats, axis=0) | (len(periods) < 2)
+    is_inside = np.maximum.accumulate(is_data) & np.maximum.accumulate(is_data[::-1])[::-1]
+    sparse = np.flatnonzero(counts <= len(periods) // 2)
+    for row, record in zip(sparse, grid.take(sparse).records(), strict=True):
+        # Words where numbers belong are kept, so that they are refused.
+        words = [record[at] for at in periods if record[at] and NumberStyle().parse(record[at]) is None]
+        is_faulty = any(is_inside[row] or word.startswith("#") for word in words) and any(
+            record[at] for at in keys
+        )
+        is_data[row] = (is_data[row] or is_faulty) and not is_note(record)
+    is_data &= ~is_header
     ledger.skipped(grid, grid.rows[~is_data], "notes, headings and rows without a value")
     return grid.take(is_data)
 

@@ -28,7 +28,7 @@ MISSING_MARKS = frozenset(
     }
 )
 # Eurostat's letters follow a space. Letters that touch a number may be a scale, as in 3b, and are refused.
-_FLAG = re.compile(r"(?<=[\d:%])(?: [bcdefnprsuz]{1,3}| ?[(\[][a-z]{1,2}[)\]]| ?[*†‡]+)$", re.IGNORECASE)
+_FLAG = re.compile(r"(?<=[\d:%])(?: [bcdefnprsuz]{1,3}| ?[(\[][a-z]{1,2}[)\]]| ?[*†‡]{1,4})$", re.IGNORECASE)
 _UNIT = re.compile(r"(?:US)?[$€£¥₹%]")
 _SHAPES = {
     mark: re.compile(
@@ -122,6 +122,12 @@ class Numbers(NamedTuple):
     values: Floats
     """NaN where the cell is missing and infinite where it is no number."""
     flags: Counter[str]
+
+
+def is_number(cell: str) -> bool:
+    """In any style."""
+    numbers = (NumberStyle(mark).parse(_UNIT.sub("", cell)) for mark in ".,")
+    return any(number is not None and math.isfinite(number) for number in numbers)
 
 
 def read_numbers(column: Column, style: NumberStyle) -> Numbers:

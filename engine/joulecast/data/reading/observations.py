@@ -10,18 +10,20 @@ import pyarrow as pa
 
 from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, Dates, UnclearPeriods, meanings_of, read_dates
 from joulecast.data.reading.filters import rows_where
-from joulecast.data.reading.grid import Coded, Indices, as_text, coded
-from joulecast.data.reading.header import is_note
+from joulecast.data.reading.grid import Coded, Indices, as_text, coded, name_key
+from joulecast.data.reading.header import Record, is_note, second_table
 from joulecast.data.reading.layouts import Long
 from joulecast.data.reading.ledger import Ledger, counted, quoted, row_list
-from joulecast.data.reading.numbers import NumberStyle, read_numbers
+from joulecast.data.reading.numbers import NumberStyle, is_number, read_numbers
 from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
 from joulecast.errors import Key, Problem, Problems, UserError, listing
+from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset
 
 MOST_FAULTS = 5
+_THIRTEENTH = re.compile(r"\d{4}( ?M)?13")
 _FISCAL_HEADING = re.compile(r"^fy(?![a-z])|fiscal|financial", re.IGNORECASE)
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"\b(?:(?:sub|grand )?totale?s?|sum|summe|average|mean|annual|insgesamt|gesamt|totaal|ytd|итого|всего)\b"
     r"|合计|总计|小计|全年|平均|合計",
     re.IGNORECASE,
@@ -80,33 +82,19 @@ class _Reader:
     def data_rows(self) -> Flags:
         """Leaves out titles, units, totals and footnotes. A row with a number and a bad period stays in."""
         grid = self.table.grid
-        kept = self.time.where(lambda spelling: meanings_of(spelling, self.dataset.time_format))
+        kept = self.time.where(self._is_period)
         if not kept.any():
             if filled := [at for at, label in enumerate(self.time.labels) if re.search(r"\d", label)]:
                 raise UserError(self._bad_period(int((self.time.codes == filled[0]).argmax()), ""))
             raise UserError(
                 grid.problem("The table has no row with a period.", "Check the file, and `time`.")
             )
-        first, last = int(kept.argmax()), len(kept) - 1 - int(kept[::-1].argmax())
         undated = np.flatnonzero(~kept)
+        first, last = int(kept.argmax()), len(kept) - 1 - int(kept[::-1].argmax())
         skipped: dict[str, list[int]] = {}
-        lenient = replace(self.style, decimal=self.style.decimal or ".")
-        for at, record in zip(
-            undated.tolist(), grid.take(undated).records() if len(undated) else (), strict=True
-        ):
-            period = self.time.labels[self.time.codes[at]]
-            cells = [record[column] for column in self.table.values.values()]
-            has_value = any(
-                re.search(r"\d", cell) and lenient.parse(re.sub("[$€£¥%]", "", cell)) is not None
-                for cell in cells
-            )
-            is_outside = period and not first < at < last and not re.search(r"\d", period)
-            if not any(record):
-                skipped.setdefault("blank", []).append(at)
-            elif has_value and _SUMMARY.search(period or " ".join(record)):
-                skipped.setdefault("totals", []).append(at)
-            elif not has_value or is_note(record) or is_outside:
-                skipped.setdefault("titles, units or notes", []).append(at)
+        for at, record in zip(undated.tolist(), grid.take(undated).records(), strict=True):
+            if why := self._why_no_data(record, at, is_inside=first < at < last):
+                skipped.setdefault(why, []).append(at)
             else:
                 kept[at] = True
         for why, places in skipped.items():
@@ -118,6 +106,35 @@ class _Reader:
             text = f"too few fields in {row_list(grid.rows[short])}: the last columns were read as missing."
             self.ledger.note(grid, text, warning=True)
         return kept
+
+    def _is_period(self, spelling: str) -> bool:
+        return bool(meanings_of(spelling, self.dataset.time_format)) and not self._is_thirteenth_month(
+            spelling
+        )
+
+    def _is_thirteenth_month(self, spelling: str) -> bool:
+        """The year's total, to the EIA and the BLS."""
+        return self.dataset.frequency is Frequency.MONTHLY and bool(_THIRTEENTH.fullmatch(spelling))
+
+    def _why_no_data(self, record: Record, at: int, is_inside: bool) -> str:
+        if not any(record):
+            return "blank"
+        table, period = self.table, self.time.labels[self.time.codes[at]]
+        names, columns = table.grid.names, table.values.values()
+        is_header = is_inside and name_key(record[table.time[0]]) == name_key(names[table.time[0]])
+        differs = any(
+            record[column] and name_key(record[column]) != name_key(names[column]) for column in columns
+        )
+        if is_header and differs and table.across is None:
+            raise second_table(table.grid, table.grid.rows[at])
+        if not any(is_number(record[column]) for column in columns) or is_note(record):
+            return "titles, units or notes"
+        if SUMMARY.search(period or " ".join(record)) or self._is_thirteenth_month(period):
+            return "totals"
+        is_remark = (
+            not is_inside and re.search("[ :]", period) and not re.search(r"\d", period)
+        )  # as in: Rows exported,120
+        return "titles, units or notes" if is_remark else ""
 
     def filtered(self, kept: Flags, where: str, key: Key, variable: str = "") -> Flags:
         grid = self.table.grid

@@ -118,8 +118,6 @@ def _of_number(digits: str) -> Meanings:
         serial = {"count": _day(_EXCEL_DAY_ZERO + timedelta(number))} if number < 73_050 else {}
         return serial | {"quarter number": Meaning("quarter", year, int(rest), int(rest))}
     if len(digits) == 6:
-        if rest == "13":  # the year's total, to the EIA
-            return {"": Meaning("year", year)}
         return {
             "": Meaning("month", year, int(rest), int(rest)),
             "week number": Meaning("week", year, int(rest)),
@@ -217,7 +215,7 @@ def _of_year_and_number(year: int, digits: str, text: str) -> Meanings:
     number = int(digits)
     month = Meaning("month", year, number, number)
     if re.search("[m月월]", text):
-        return {"": Meaning("year", year) if number == 13 else month}  # M13 is the year, to the BLS
+        return {"": month}
     found = {"week number": Meaning("week", year, number)}
     if len(digits) == 1:
         found["quarter number"] = Meaning("quarter", year, number, number)
