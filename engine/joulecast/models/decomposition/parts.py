@@ -1,6 +1,7 @@
 """Splits each entity's visible history into holiday, trend, seasonal and irregular parts."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,18 @@ from joulecast.models.effects import passing_effects
 
 FEWEST_YEARS = 3
 MOST_YEARS = 60  # X-13 holds 780 values, its forecasts included
+
+
+class _Visible(NamedTuple):
+    """All that one entity's split depends on, from its first value to its last."""
+
+    observed: Floats
+    values: Floats
+    """`observed`, with estimates for periods that are only known together."""
+    regressors: Floats
+    log_lengths: Floats
+    start: int
+    per_year: int
 
 
 class _Split(NamedTuple):
@@ -87,20 +100,16 @@ def decomposed(history: History, method: str, horizon: int = 0) -> Parts:
     trend = np.full(target.values.shape, np.nan)
     seasonal, holiday = np.full((2, len(trend), last - first + 1), np.nan)
     logged, failures = np.zeros((len(trend), 1), bool), {}
+    build = x13.build_of(x13.program()) if method == "x13" else ""
     for row, values in enumerate(target.with_joint_shared().values):
         try:
             span = _usable_span(values, history)
             own = _centred(regressors[span.start :], span.stop - span.start, per_year)
             known = own[: span.stop - span.start]
-            split = _remembered(
-                method,
-                target.values[row, span],
-                values[span],
-                known,
-                log_lengths[span],
-                first + span.start,
-                per_year,
+            visible = _Visible(
+                target.values[row, span], values[span], known, log_lengths[span], first + span.start, per_year
             )
+            split = remember(("decomposition", method, build, visible), partial(_split, method, visible))
         except CannotFit as error:
             failures[history.entities[row]] = str(error)
             continue
@@ -130,30 +139,8 @@ def _centred(regressors: Floats, known: int, per_year: int) -> Floats:
     return regressors - means[np.arange(len(regressors)) % per_year]
 
 
-def _remembered(
-    method: str,
-    observed: Floats,
-    values: Floats,
-    regressors: Floats,
-    log_lengths: Floats,
-    start: int,
-    per_year: int,
-) -> _Split:
-    arguments = (method, observed, values, regressors, log_lengths, start, per_year)
-    build = x13.build_of(x13.program()) if method == "x13" else ""
-    return remember(("decomposition", build, arguments), lambda: _split(*arguments))
-
-
-def _split(
-    method: str,
-    observed: Floats,
-    values: Floats,
-    regressors: Floats,
-    log_lengths: Floats,
-    start: int,
-    per_year: int,
-) -> _Split:
-    """`values` are `observed` with estimates for periods that are only known together."""
+def _split(method: str, visible: _Visible) -> _Split:
+    observed, values, regressors, log_lengths, start, per_year = visible
     logged = not (values <= 0).any()
     size = 1 if logged else observed_mean(np.abs(values)) or 1
     values = np.log(values) - log_lengths if logged else values

@@ -34,10 +34,9 @@ class FittedLstm:
         Each step builds on the last, so a correction that is mostly chance would add up to a false trend.
         It fades, the more slowly the more of the baseline's validation loss the network removed.
         """
-        losses = np.sum(
-            [(each.untrained_loss, each.validation_loss) for each in self.ensemble.members], axis=0
-        )
-        periods = TRUSTED_YEARS * history.frequency.per_year * (losses[0] - losses[1]) / max(losses[1], 1e-12)
+        before = sum(member.untrained_loss for member in self.ensemble.members)
+        after = sum(member.validation_loss for member in self.ensemble.members)
+        periods = TRUSTED_YEARS * history.frequency.per_year * (before - after) / max(after, 1e-12)
         fading = np.exp(-np.arange(horizon) / max(periods, 1e-3))
         return np.ones(horizon) if self.reader.line else np.where(fading > LEAST_TRUST, fading, 0)
 
@@ -105,11 +104,14 @@ class Lstm(NetworkModel):
         rates = fitted.ensemble.fitted_values(
             examples, reader.scaled(history).values, reader.scale, reader.unit
         )
-        responses = pd.DataFrame(list(reader.responses.drivers.items()), columns=["variable", "coefficient"])
+        tables = {"training": fitted.ensemble.table()}
+        if drivers := reader.responses.drivers:
+            tables["responses"] = pd.DataFrame(
+                {"variable": list(drivers), "coefficient": list(drivers.values())}
+            )
         return Explanation(
             rates * period_lengths(history, history.target.start, history.origin),
-            tables={"training": fitted.ensemble.table()}
-            | ({"responses": responses} if len(responses) else {}),
+            tables=tables,
             ignored_inputs=tuple(name for name in history.inputs if name not in reader.inputs),
         )
 

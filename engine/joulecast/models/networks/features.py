@@ -49,9 +49,8 @@ class Reader:
             if np.isfinite(series.values).any():
                 baseline = Baseline.of(series, history)
                 departure = baseline.departures(series)
-                size = spread(
-                    _input_window(departure, history, periods - 1, lookback, own_history)[rows], (0, 1)
-                )
+                windows = _input_window(departure, history, periods - 1, lookback, own_history)
+                size = spread(windows[rows], (0, 1))
                 # A variable that never moved teaches nothing, and must not move a forecast by chance.
                 if size > LEAST_SPREAD:
                     inputs[name], spreads[name], departures[name] = baseline, float(size), departure
@@ -59,17 +58,13 @@ class Reader:
         scale = relative_scale(rate)
         scaled = scale.levels(rate.values)
         responses = Responses.of(history, np.where(history.observed, scaled, np.nan), departures)
-        line = (
-            None
-            if own_history
-            else Line.of(rate.with_values(scaled - responses.effect(history, departures, periods)))
-        )
+        rest = rate.with_values(scaled - responses.effect(history, departures, periods))
+        line = None if own_history else Line.of(rest)
         draft = cls(lookback, scale, inputs, spreads, responses, line, unit=np.ones(1))
         errors = np.where(rows, draft.in_sample(history)[0], np.nan)
         count, unit = np.isfinite(errors).sum(axis=1), spread(errors, 1)
-        return replace(
-            draft, unit=np.where(count >= FEWEST_FOR_UNIT, unit, np.median(unit[count > 0]))[:, None]
-        )
+        unit = np.where(count >= FEWEST_FOR_UNIT, unit, np.median(unit[count > 0]))
+        return replace(draft, unit=unit[:, None])
 
     def departures(self, inputs: Mapping[str, Series]) -> dict[str, Series]:
         return {name: baseline.departures(inputs[name]) for name, baseline in sorted(self.inputs.items())}
@@ -106,22 +101,17 @@ class Reader:
             branches[history.frequency] = [own[..., -self.lookback :]]
             direct += _landmarks(own, per_year)
         for name, series in departures.items():
-            window = (
-                _input_window(series, history, origins, self.lookback, own is not None) / self.spreads[name]
-            )
+            window = _input_window(series, history, origins, self.lookback, own is not None)
+            window = window / self.spreads[name]
             if own is not None or series.is_weather:
                 window = np.clip(window, -LIMIT, LIMIT)
             branches.setdefault(history.frequency if series.fill else series.frequency, []).append(window)
             direct.append(carried_forward(window)[..., -2:])
             if series.is_weather:
-                direct.append(
-                    np.clip(
-                        during(series, history, origins + 1)[..., None] / self.spreads[name], -LIMIT, LIMIT
-                    )
-                )
-        shape = np.broadcast_shapes(
-            (len(history.entities), len(origins)), *(each.shape[:-1] for each in direct)
-        )
+                predicted = during(series, history, origins + 1)[..., None] / self.spreads[name]
+                direct.append(np.clip(predicted, -LIMIT, LIMIT))
+        rows = (len(history.entities), len(origins))
+        shape = np.broadcast_shapes(rows, *(each.shape[:-1] for each in direct))
         columns = [np.broadcast_to(np.nan_to_num(each), (*shape, each.shape[-1])) for each in direct]
         return Inputs(
             tuple(flagged(windows) for windows in branches.values()),

@@ -40,10 +40,8 @@ class Responses:
     def of(cls, history: History, scaled: Floats, departures: Mapping[str, Series]) -> "Responses":
         weather = [series for series in departures.values() if series.is_weather]
         # Temperature acts through its degree days, whose effects keep their sign all year.
-        names = tuple(
-            each.name for each in [each for each in weather if each.role != "temperature"] or weather
-        )
-        draft = cls(names, _passing(history, scaled, [departures[name] for name in names]), {})
+        weather = [series for series in weather if series.role != "temperature"] or weather
+        draft = cls(tuple(series.name for series in weather), _passing(history, scaled, weather), {})
         rest = scaled - draft.effect(history, departures, history.target.periods)
         drivers = [series for series in departures.values() if not series.is_weather]
         return replace(draft, drivers=_elasticities(history, rest, drivers))
@@ -71,28 +69,23 @@ class Responses:
         total = replace(self, drivers={}).effect(history, departures, span)[:, periods - first]
         for name, elasticity in self.drivers.items():
             series = departures[name]
-            known = (latest_published(series, history, origins) + 1) * (
-                per_year // series.frequency.per_year
-            ) - 1
+            steps_each = per_year // series.frequency.per_year
+            known = (latest_published(series, history, origins) + 1) * steps_each - 1
             known = np.clip(known, first + per_year, origins + 1)[:, None]
             means = _yearly_mean(series, history, span)
             rate = (means[:, known - first] - means[:, known - first - per_year]) / per_year
-            total += elasticity * (
-                means[:, np.minimum(periods, known) - first] + rate * np.maximum(periods - known, 0)
-            )
+            unpublished = np.maximum(periods - known, 0)
+            total += elasticity * (means[:, periods - unpublished - first] + rate * unpublished)
         return total
 
 
 def _yearly_mean(driver: Series, history: History, periods: Ordinals) -> Floats:
     """Over the year that ends with each period. A gap holds the value before it."""
     per_year = history.frequency.per_year
-    own = driver.frequency.containing(
-        history.frequency.first_day(np.arange(periods[0] - per_year + 1, periods[-1] + 1))
-    )
+    days = history.frequency.first_day(np.arange(periods[0] - per_year + 1, periods[-1] + 1))
     held = driver.with_values(np.nan_to_num(carried_back(carried_forward(driver.values))))
-    return sliding_window_view(gathered(held, np.clip(own, held.start, held.end)), per_year, axis=-1).mean(
-        axis=-1
-    )
+    values = gathered(held, np.clip(driver.frequency.containing(days), held.start, held.end))
+    return sliding_window_view(values, per_year, axis=-1).mean(axis=-1)
 
 
 def _regressors(history: History, weather: list[Series], periods: Ordinals) -> list[Floats]:
@@ -108,15 +101,10 @@ def _passing(history: History, scaled: Floats, weather: list[Series]) -> Floats:
         return np.zeros((len(scaled), 0))
     table = np.stack([np.broadcast_to(regressor, scaled.shape) for regressor in regressors], axis=-1)
     # Extreme weather is given the prior of a whole holiday.
-    sizes = np.where(
-        np.arange(len(regressors)) < len(regressors) - len(weather) * len(WEATHER_LAGS),
-        1,
-        6 * spread(table, (0, 1)),
-    )
-    rows = zip(scaled, table / sizes, strict=True)
-    return (
-        np.array([passing_effects(values, own, history.frequency.per_year) for values, own in rows]) / sizes
-    )
+    sizes = 6 * spread(table, (0, 1))
+    sizes[: len(regressors) - len(weather) * len(WEATHER_LAGS)] = 1
+    per_year, rows = history.frequency.per_year, zip(scaled, table / sizes, strict=True)
+    return np.array([passing_effects(values, own, per_year) for values, own in rows]) / sizes
 
 
 def _elasticities(history: History, scaled: Floats, drivers: list[Series]) -> dict[str, float]:
