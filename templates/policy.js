@@ -36,7 +36,7 @@
       const along = (k) => scores[3 * k + c] + (scores[3 * k + c + 1] - scores[3 * k + c]) * ease(column - c);
       return along(r) + (along(r + 1) - along(r)) * ease(row - r);
     };
-    const at = (row, column, z) => [280 + 70 * column - 110 * row, 150 + 34 * column + 24 * row - 115 * z];
+    const at = (row, column, z) => [180 + 125 * column - 62 * row, 95 + 22 * column + 68 * row - 75 * z];
     const tiles = [];
     for (let row = 0; row < 2; row += 1 / SURFACE_STEPS) {
       for (let column = 0; column < 2; column += 1 / SURFACE_STEPS) {

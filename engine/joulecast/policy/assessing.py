@@ -9,7 +9,7 @@ from joulecast.policy.scheme import Scheme
 from joulecast.policy.scoring import Score, gather_evidence
 from joulecast.policy.sentences import joined, split_sentences
 from joulecast.policy.stored import code_of, stored_each
-from joulecast.policy.summaries import Split, Tick, summarise, summarizer_identity
+from joulecast.policy.summaries import Split, Tick, lead, summarise, summarizer_identity
 from joulecast.spec.policies import Summarizer
 
 _CODE = (
@@ -35,7 +35,7 @@ def assess(
         for document, split, chosen in zip(missing, splits, summarise(splits, summarizer, tick), strict=True):
             summary = joined(chosen)
             yield Score(
-                "" if summarizer.kind == "none" else summary,
+                _opening(chosen, summarizer.words) if summarizer.kind == "none" else summary,
                 gather_evidence(document, split.sentences, chosen, scheme),
                 rouge(summary, document.reference) if document.reference else {},
             )
@@ -46,3 +46,9 @@ def assess(
         for each in documents
     ]
     return stored_each(documents, keys, compute)
+
+
+def _opening(sentences: list[str], words: int) -> str:
+    """What the tables show of a text that was scored in full."""
+    shown = lead(sentences, words)
+    return joined(shown) + ("" if shown == sentences else " …")

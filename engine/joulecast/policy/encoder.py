@@ -37,6 +37,11 @@ class Encoder:
             what = f"The encoder '{source}' could not be loaded: {str(error).splitlines()[0]}"
             fix = "Name a Hugging Face model or a folder that has safetensors weights and no code of its own."
             raise UserError(Problem(what, fix)) from None
+        if not self.tokenizer.is_fast:
+            what = (
+                f"The encoder '{source}' has no tokenizer.json, which long sentences need to be read whole."
+            )
+            raise UserError(Problem(what, "Choose another encoder."))
         self.model = (
             (model.get_encoder() if model.config.is_encoder_decoder else model).to(self.device).eval()
         )

@@ -77,7 +77,9 @@ def load_policies(
     report(total, total)
     return Policies(
         scored,
-        tuple(notice for read in reads.values() for notice in read.notices),
+        tuple(
+            notice for name, read in reads.items() for notice in (_method(name, corpora[name]), *read.notices)
+        ),
         {name: _hash(read.documents) for name, read in reads.items()},
         aliases,
     )
@@ -190,6 +192,18 @@ def _scored(corpus: Corpus, read: _Read, tick: Callable[[], None]) -> ScoredCorp
     ]
     documents = [replace(document, text="", reference="") for document in read.documents]
     return ScoredCorpus(corpus, read.scheme, tuple(documents), tuple(scores), tuple(measures))
+
+
+def _method(name: str, corpus: Corpus) -> Notice:
+    kind, words = corpus.summarizer.kind, corpus.summarizer.words
+    scored = "full texts" if kind == "none" else f"{kind} summaries of at most {words} words"
+    lasts = f"for {corpus.lifetime}" if corpus.lifetime else "for ever"
+    decay = f"its weight halves every {corpus.half_life}" if corpus.half_life else "does not decay"
+    text = (
+        f"PMC scores are from {scored}. The index is their {corpus.combine} over the documents in force. "
+        f"A document with no expiry date counts {lasts}, and {decay}."
+    )
+    return Notice("policy", text, variable=name)
 
 
 def _hash(documents: Sequence[Document]) -> str:

@@ -20,6 +20,7 @@ from joulecast.spec.policies import DEFAULT_ENCODER, Summarizer
 HEADS = Path(__file__).parent / "heads"
 REPETITION_PENALTY = 0.6
 WEAKEST_SHARE = 0.35  # of the best sentence's probability: anything weaker is not worth the room left
+SHORTEST_WORDS = 6  # anything shorter is a heading or a list item, which would only fill the last gap
 _GROUP = 256  # documents whose vectors are held at once
 
 Tick = Callable[[], None]
@@ -87,7 +88,11 @@ def choose(sentences: Sequence[str], probabilities: Vectors, words: int) -> list
     if sum(lengths) <= words:
         return list(sentences)
     own = [terms(sentence) for sentence in sentences]
-    candidates = {at for at, pair in enumerate(pairwise(["", *sentences])) if stands_alone(*pair)}
+    candidates = {
+        at
+        for at, pair in enumerate(pairwise(["", *sentences]))
+        if stands_alone(*pair) and lengths[at] >= SHORTEST_WORDS
+    }
     if sum(lengths[at] for at in candidates) < sum(lengths) / 10:  # a list, or a text with no full stops
         candidates = set(range(len(sentences)))
     best = max(candidates, key=lambda at: (probabilities[at], -at))

@@ -39,7 +39,7 @@ def _corpus(tables: dict[str, pd.DataFrame], words: Words) -> Iterator[Block]:
         reach = counted.everywhere.map({True: words("policy.everywhere"), False: words("policy.regional")})
         dots = pd.DataFrame({"period": days, "value": counted.pmc, "reach": reach})
         layer = Layer(dots, split="reach", look="dots")
-        yield Lines([layer], "PMC", title=words("policy.timeline"), note=words("policy.timeline_note"))
+        yield Lines([layer], title=words("policy.timeline"), note=words("policy.timeline_note"))
         yield _index(tables["policy_index"], words)
         yield _coverage(counted, words)
     yield Custom(

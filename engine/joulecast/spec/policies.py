@@ -37,7 +37,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Summarizer(Options):
     kind: Literal["bert", "lead", "none"] = "none"
     """`bert` picks sentences with BERTSUM, `lead` takes the first ones, and `none` scores the full text."""
-    words: Annotated[int, Field(ge=20, le=100_000)] = 300
+    words: Annotated[int, Field(ge=20, le=5000)] = 300
     """The summary's budget. One and a half Chinese characters count as a word."""
     encoder: NameOrPath = DEFAULT_ENCODER
     """A Hugging Face model, or a folder written like ./my-encoder."""
