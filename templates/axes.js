@@ -27,21 +27,29 @@ function roundTicks(low, high, count, smallest = 0) {
 
 function extent(values) {
   let [low, high] = [Infinity, -Infinity];
-  for (const value of values) if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  for (const value of values)
+    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
   if (low > high) return [0, 1];
   const room = high - low > 1e-9 * Math.abs(high) ? 0 : Math.abs(high) / 10 || 1;
   return [low - room, high + room];
 }
 
-const scale = ([low, high], [from, to]) => (value) => +(from + ((value - low) / (high - low)) * (to - from)).toFixed(1);
+const scale =
+  ([low, high], [from, to]) =>
+  (value) =>
+    +(from + ((value - low) / (high - low)) * (to - from)).toFixed(1);
 
 const formats = new Map();
 function written(value, options) {
   const key = JSON.stringify(options);
   if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(document.documentElement.lang, options));
-  return formats.get(key).format(value + 0).replace("-", "−");
+  return formats
+    .get(key)
+    .format(value + 0)
+    .replace("-", "−");
 }
-const exact = (value) => written(value, Math.abs(value) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
+const exact = (value) =>
+  written(value, Math.abs(value) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
 
 function tickLabels(ticks) {
   const notation = Math.max(...ticks.map(Math.abs)) >= 1e6 ? "compact" : "standard";

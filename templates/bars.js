@@ -7,7 +7,9 @@ function barsView(block, element) {
   let bars = [];
 
   function barAt(row) {
-    const [label, start, end, look, text] = ["label", "start", "end", "look", "text"].map((name) => frame.get(name, row));
+    const [label, start, end, look, text] = ["label", "start", "end", "look", "text"].map((name) =>
+      frame.get(name, row),
+    );
     const [from, to] = overTime ? [spanOf(start)[0], spanOf(end)[1]] : [start, end];
     return { label, start, end, look, text, from, to, low: Math.min(from, to), high: Math.max(from, to) };
   }
@@ -32,20 +34,29 @@ function barsView(block, element) {
         const own = bars.filter((bar) => bar.label === label);
         const texts = overTime ? [] : own.map((bar) => el("span", {}, bar.text));
         const weight = own[0].look === "total" ? "total" : "";
-        return [el("div", { class: weight }, label), track(own, percent, guides), el("div", { class: `number ${weight}` }, ...texts)];
+        return [
+          el("div", { class: weight }, label),
+          track(own, percent, guides),
+          el("div", { class: `number ${weight}` }, ...texts),
+        ];
       });
       const ticks = guides.map((guide) => el("span", { style: `left:${percent(guide)}%` }, String(guide)));
       const axis = overTime ? [el("div"), el("div", { class: "ticks" }, ...ticks)] : [];
       holder.replaceChildren(el("div", { class: "bars" }, ...lines, ...axis));
       const used = Object.entries(block.legend).filter(([look]) => bars.some((bar) => bar.look === look));
-      legend.replaceChildren(...used.map(([look, name]) => el("span", {}, el("i", { class: `bar-${look}` }), name)));
+      legend.replaceChildren(
+        ...used.map(([look, name]) => el("span", {}, el("i", { class: `bar-${look}` }), name)),
+      );
       return bars.length > 0;
     },
     csv() {
       const named = (bar) => [bar.label, block.legend[bar.look] ?? bar.look, bar.start, bar.end];
       if (overTime) return [["label", "kind", "first", "last"], ...bars.map(named)];
       const size = (bar) => Number((bar.end - bar.start).toPrecision(7));
-      return [["label", "kind", "start", "end", "value", "unit"], ...bars.map((bar) => [...named(bar), size(bar), block.unit])];
+      return [
+        ["label", "kind", "start", "end", "value", "unit"],
+        ...bars.map((bar) => [...named(bar), size(bar), block.unit]),
+      ];
     },
   };
 }

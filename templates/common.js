@@ -27,7 +27,10 @@ function downloadCsv(name, rows) {
   // The byte-order mark tells Excel that the file is UTF-8.
   const content = `\ufeff${rows.map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
   const href = URL.createObjectURL(new Blob([content], { type: "text/csv" }));
-  const stem = name.replace(/\.csv$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const stem = name
+    .replace(/\.csv$/, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
   el("a", { href, download: `${stem.slice(0, 100) || "table"}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

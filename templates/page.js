@@ -13,11 +13,19 @@ function switchFor(name, choices, choose) {
     return el("div", {}, label, menu);
   }
   const list = el("datalist", { id: `${id}-choices` }, ...options(choices.slice(0, 50)));
-  const box = el("input", { id, type: "search", list: list.id, autocomplete: "off", placeholder: say("search") });
+  const box = el("input", {
+    id,
+    type: "search",
+    list: list.id,
+    autocomplete: "off",
+    placeholder: say("search"),
+  });
   box.addEventListener("focus", () => box.select());
   box.addEventListener("input", () => {
     const typed = box.value.toLowerCase();
-    list.replaceChildren(...options(choices.filter((choice) => choice.toLowerCase().includes(typed)).slice(0, 50)));
+    list.replaceChildren(
+      ...options(choices.filter((choice) => choice.toLowerCase().includes(typed)).slice(0, 50)),
+    );
   });
   box.addEventListener("change", () => {
     const found = choices.includes(box.value) ? box.value : list.firstElementChild?.value;
@@ -31,9 +39,13 @@ function switchFor(name, choices, choose) {
 function selection(block, chosen) {
   const parts = block.layers ?? [block];
   const own = { ...chosen, entity: new Map(block.standIns).get(chosen.entity) ?? chosen.entity };
-  const follows = (name) => parts.some((part) => part.split !== name && part.frame.columns[name]?.labels?.length);
+  const follows = (name) =>
+    parts.some((part) => part.split !== name && part.frame.columns[name]?.labels?.length);
   const label = (name) => (own[name] === chosen[name] ? own[name] : say("for_example", { name: own[name] }));
-  return [own, SWITCHES.filter((name) => page.choices[name].length > 1 && follows(name) && own[name]).map(label)];
+  return [
+    own,
+    SWITCHES.filter((name) => page.choices[name].length > 1 && follows(name) && own[name]).map(label),
+  ];
 }
 
 /** Hides each heading, section and link to one that the switches have left with nothing under it. */
@@ -45,7 +57,9 @@ function hideEmpty() {
       if (child.matches(".heading")) [child.hidden, hasContent] = [!hasContent, false];
       else if (!child.matches("h2") && !child.hidden) [section.hidden, hasContent] = [false, true];
     }
-    for (const link of document.querySelectorAll("nav a")) if (link.hash === `#${section.id}`) link.hidden = section.hidden;
+  }
+  for (const link of document.querySelectorAll('nav a[href^="#"]')) {
+    link.hidden = document.getElementById(link.hash.slice(1))?.hidden ?? true;
   }
 }
 
@@ -67,7 +81,10 @@ async function start() {
   page = await unpack(document.getElementById("packed").textContent);
   const kept = history.state ?? {};
   const chosen = Object.fromEntries(
-    SWITCHES.map((name) => [name, page.choices[name].includes(kept[name]) ? kept[name] : page.choices[name][0]]),
+    SWITCHES.map((name) => [
+      name,
+      page.choices[name].includes(kept[name]) ? kept[name] : page.choices[name][0],
+    ]),
   );
   const views = [...document.querySelectorAll("[data-block]")].map((element) => {
     const block = page.blocks[element.dataset.block];
@@ -80,10 +97,16 @@ async function start() {
   let width;
   function draw(printing = false) {
     width = root.clientWidth;
-    const full = printing ? PRINT_WIDTH : Math.max(document.querySelector("section:not([hidden])")?.offsetWidth ?? width, 280);
+    const full = printing
+      ? PRINT_WIDTH
+      : Math.max(document.querySelector("section:not([hidden])")?.offsetWidth ?? width, 280);
     for (const { block, element, view } of views) {
       const [own, context] = selection(block, chosen);
-      element.hidden = !view.draw(own, printing, element.matches(".small") && full > 640 ? full / 2 - 14 : full);
+      element.hidden = !view.draw(
+        own,
+        printing,
+        element.matches(".small") && full > 640 ? full / 2 - 14 : full,
+      );
       element.querySelector("[data-context]")?.replaceChildren(context.join(" · "));
     }
     for (const name of SWITCHES) {
@@ -99,7 +122,9 @@ async function start() {
   }
 
   for (const name of SWITCHES.filter((each) => page.choices[each].length > 1)) {
-    document.getElementById("switches")?.append(switchFor(name, page.choices[name], (value) => choose(name, value)));
+    document
+      .getElementById("switches")
+      ?.append(switchFor(name, page.choices[name], (value) => choose(name, value)));
   }
   document.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-pick]") || !page.choices.entity.includes(target.textContent)) return;

@@ -1,7 +1,8 @@
 // Tables and sentences: the engine wrote every cell, and this picks the rows.
 
 /** The number in a cell such as −1,234.5, or NaN. */
-const numberIn = (text) => (/^[−+]?[\d,.]+%?$/.test(text) ? parseFloat(text.replace("−", "-").replaceAll(",", "")) : NaN);
+const numberIn = (text) =>
+  /^[−+]?[\d,.]+%?$/.test(text) ? parseFloat(text.replace("−", "-").replaceAll(",", "")) : NaN;
 
 function tableView(block, element) {
   const { frame, columns } = block;
@@ -58,7 +59,10 @@ function tableView(block, element) {
       const button = el("button", { type: "button", class: "sort" }, heading.textContent);
       heading.replaceChildren(button);
       button.addEventListener("click", () => {
-        order = { place, sign: order?.place === place ? -order.sign : columns[place].look === "number" ? -1 : 1 };
+        order = {
+          place,
+          sign: order?.place === place ? -order.sign : columns[place].look === "number" ? -1 : 1,
+        };
         for (const each of headings) each.removeAttribute("aria-sort");
         heading.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
         fill();
@@ -66,7 +70,9 @@ function tableView(block, element) {
     });
   }
 
-  element.querySelector("[data-more]")?.addEventListener("click", () => fill((limit += Math.max(block.page, 100))));
+  element
+    .querySelector("[data-more]")
+    ?.addEventListener("click", () => fill((limit += Math.max(block.page, 100))));
 
   return {
     draw(chosen, printing) {
@@ -77,7 +83,9 @@ function tableView(block, element) {
     },
     csv() {
       const plain = (text, place) =>
-        columns[place].look === "number" && !Number.isNaN(numberIn(text)) ? text.replace("−", "-").replaceAll(",", "") : text;
+        columns[place].look === "number" && !Number.isNaN(numberIn(text))
+          ? text.replace("−", "-").replaceAll(",", "")
+          : text;
       return [columns.map((column) => column.heading), ...visible().map((row) => cellsOf(row).map(plain))];
     },
   };

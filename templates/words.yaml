@@ -6,7 +6,7 @@ comma: {en: ", ", zh: 、}
 semicolon: {en: "; ", zh: ；}
 labelled: {en: "{label}: {text}", zh: "{label}：{text}"}
 with_unit: {en: "{heading} ({unit})", zh: "{heading}（{unit}）"}
-range: {en: "{low} – {high}", zh: "{low} – {high}"}
+range: {en: "{low} to {high}", zh: "{low} 至 {high}"}
 and_more: {en: "{names} and {n} more", zh: "{names}及另外 {n} 个"}
 skip: {en: Skip to the report, zh: 跳到正文}
 contents: {en: Contents, zh: 目录}
@@ -99,6 +99,13 @@ fact.error.actual: {en: "Model {model}, up to {ahead} ahead, told the actual dri
 in_brief:
   en: To keep the page light, this entity is shown in brief. Its full results are in the CSV files; name it under report.entities to see them here.
   zh: 为使页面轻便，此对象仅显示概要。完整结果见 CSV 文件；在 report.entities 中列出它，即可在此查看。
+table.exceptions: {en: "Where to look first among the {n} entities", zh: "{n} 个对象中最值得关注的"}
+stands_out: {en: "Why", zh: "原因"}
+exception.failed: {en: "A model failed", zh: "模型运行失败"}
+exception.largest: {en: "Largest", zh: "规模最大"}
+exception.growing: {en: "Growing fastest", zh: "增长最快"}
+exception.shrinking: {en: "Shrinking fastest", zh: "下降最快"}
+exception.hardest: {en: "Largest backtest error", zh: "回测误差最大"}
 
 # Flags
 flags: {en: Read with care, zh: 请注意}

@@ -114,12 +114,15 @@ def test_names_and_text_stay_text(visit, tmp_path):
     assert f"'{formula}" in set(download(page, figure(page, "Forecast by entity")).Entity)
 
 
-def test_a_template_cannot_run_a_script(outlook, visit, tmp_path):
+@pytest.mark.parametrize(
+    "script", ['<script>document.title = "ran"</script>', '<script src="own.js"></script>']
+)
+def test_a_template_cannot_run_a_script_even_under_watch(outlook, visit, tmp_path, script):
+    (tmp_path / "own.js").write_text('document.title = "ran"')
     (tmp_path / "page.html").write_text(
-        '{% extends "default/page.html" %}'
-        '{% block footer %}<script>document.title = "ran"</script>{% endblock %}'
+        '{% extends "default/page.html" %}{% block footer %}' + script + "{% endblock %}"
     )
-    page = visit(written(outlook, tmp_path, templates=tmp_path))
+    page = visit(written(outlook, tmp_path, live=True, templates=tmp_path))
     assert page.title() == OUTLOOK["title"]
     assert "Content Security Policy" in visit.faults.pop()
 
@@ -156,6 +159,7 @@ def test_with_too_many_entities_each_is_still_reachable(visit, tmp_path, monkeyp
     assert {"Total", worst} <= set(detailed)
     name = next(name for name in reversed(results.record.targets["demand"].entities) if name not in detailed)
     page = visit(written(results, tmp_path))
+    assert worst in figure(page, "Where to look first").inner_text()
     table = figure(page, "Forecast by entity")
     assert table.locator("tbody tr").count() < 20
     table.get_by_role("button", name="2012", exact=True).click()

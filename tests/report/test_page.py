@@ -4,6 +4,7 @@ import re
 from string import Formatter
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from joulecast.errors import Notice
@@ -36,7 +37,7 @@ def test_the_yearly_table_is_the_annual_table(outlook, page):
     assert [row["Year"] for row in rows] == list(annual.period)
     assert [number(row["Forecast"]) for row in rows] == pytest.approx(list(annual.value), abs=0.5)
     assert [number(row["Growth"]) for row in rows] == pytest.approx(list(annual.growth), abs=0.05)
-    bounds = [list(map(number, row["95% range"].split(" – "))) for row in rows]
+    bounds = [list(map(number, row["95% range"].split(" to "))) for row in rows]
     assert bounds == pytest.approx(annual[["lo95", "hi95"]].to_numpy(), abs=0.5)
     assert "Of which adjustments" not in rows[0]
 
@@ -159,6 +160,32 @@ def test_several_targets_each_get_an_answer(tmp_path):
     assert "Implied load factor" in page.section("outlook")
 
 
+def test_an_ablation_names_what_is_left_out_and_the_decomposition_is_drawn(tmp_path):
+    models = {
+        "full": {"kind": "linear", "decompose": "stl"},
+        "no_gdp": {"kind": "linear", "inputs": ["demand", "people", "heating"]},
+    }
+    backtest = {"origins": {"first": "2009-01", "last": "2009-06"}, "horizon": 1, "mode": "as_known"}
+    results = run(tmp_path, models=models, backtest=backtest, forecast={"model": "full"}, intervals=False)
+    page = Page.of(results)
+    (row,), (test,) = page.table("Other models and fewer inputs"), results.comparisons.itertuples()
+    assert (row["Model"], row["Without"]) == ("no_gdp", "gdp")
+    assert number(row["DM statistic"]) == pytest.approx(test.statistic, abs=0.005)
+    assert (row["Finding"] == "No clear difference") == (test.p >= 0.05)
+    assert "Decomposition: seasonal" in page.section("reasons")
+    assert "With actual drivers" not in page.text()
+
+
+def test_the_spread_between_seeds_is_shown(outlook):
+    ends = outlook.forecast.query("model == 'mlr' and entity == 'E0' and period == '2014-12'")
+    seeds = pd.concat(
+        [ends.assign(seed=seed, value=value) for seed, value in enumerate([110.0, 90.0, 100.0])]
+    )
+    page = Page.of(Results(outlook.tables | {"seeds": seeds}, outlook.record), entities=["E0"])
+    rows = page.table("Spread between random starts in 2014-12")
+    assert [(row["Seeds"], row["Lowest"], row["Highest"]) for row in rows] == [("3", "90.0", "110.0")] * 3
+
+
 def test_any_optional_table_may_be_absent(outlook):
     always = ("forecast", "annual", "backtest", "scores", "drivers")
     page = Page.of(Results({name: outlook[name] for name in always}, outlook.record))
@@ -167,7 +194,7 @@ def test_any_optional_table_may_be_absent(outlook):
 
 def test_chinese_has_the_same_figures_and_no_english(outlook, page):
     chinese = Page.of(outlook, language="zh")
-    assert [list(row.values()) for row in chinese.table("逐年预测")[1:]] == [
+    assert [[cell.replace("至", "to") for cell in row.values()] for row in chinese.table("逐年预测")[1:]] == [
         list(row.values()) for row in page.table("Forecast by year")[1:]
     ]
     names = {"demand", "All", "GWh", "gdp", "people", "mlr", "last", "year", "CSV", *OUTLOOK["scenarios"]}

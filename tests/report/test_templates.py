@@ -1,5 +1,7 @@
 """A user's own templates: what they can change, and what they cannot do."""
 
+from pathlib import Path
+
 import pytest
 
 from joulecast.errors import UserError
@@ -27,6 +29,15 @@ def test_a_template_extends_the_one_it_replaces(outlook, tmp_path):
     assert Page(html).text("//footer") == "Docket 7: Simulated demand"
     assert "forecast for demand" in Page(html).lead
     assert "--accent: teal" in html
+
+
+def test_the_example_in_the_manual(outlook, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "report.md").read_text(encoding="utf-8")
+    (tmp_path / "page.html").write_text(manual.partition("```jinja")[2].partition("```")[0])
+    check_report(Report(templates=tmp_path), [])
+    page = Page.of(outlook, templates=tmp_path)
+    assert page.text("//footer") == f"Filed in docket 24-017 on {outlook.record.created[:10]}."
+    assert (page.section("method"), bool(page.section("data"))) == ("", True)
 
 
 @pytest.mark.parametrize(

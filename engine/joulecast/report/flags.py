@@ -1,5 +1,6 @@
 """Reasons for doubt, worded to stand beside the forecast that they concern."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -117,7 +118,11 @@ def _warnings(subject: Subject) -> Iterator[Flag]:
         general = []
         for row in rows.itertuples():
             scenario = row.scenario if row.scenario in scope.scenarios else None
-            about = [name for name in (row.entity, row.variable, row.period) if name not in row.text]
+            about = [
+                name
+                for name in (row.entity, row.variable, row.period)
+                if name and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", row.text)
+            ]
             text = words("labelled", label=words.listing(about), text=row.text) if about else row.text
             if not row.entity or row.entity not in shown:
                 general.append(Flag(text, scenario))

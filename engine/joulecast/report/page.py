@@ -1,6 +1,7 @@
 """Puts the sections together as one page that needs nothing else."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from joulecast.report import policy
@@ -24,6 +25,17 @@ from joulecast.results.tables import Results
 from joulecast.spec.report import Report
 
 LIVE_FILE = "report.live.js"
+_SECTIONS = [
+    "summary",
+    "outlook",
+    "assumptions",
+    "reasons",
+    "backtest",
+    "policy",
+    "method",
+    "data",
+    "provenance",
+]
 _SCRIPTS = ("common.js", "axes.js", "tables.js", "lines.js", "bars.js", "page.js")
 _SCRIPT_WORDS = (
     "scenario",
@@ -48,7 +60,8 @@ def render_report(results: Results, options: Report, version: str = "") -> str:
     ]
     after = [part.section(scope) for part in (method, data) if scope.subjects]
     sections = [*before, policy.section(results, scope.words), *after, provenance.section(scope)]
-    choices = {"scenario": scope.scenarios if scope.subjects else [], "entity": scope.entities}
+    entities = list(dict.fromkeys([*scope.detailed, *scope.entities]))
+    choices = {"scenario": scope.scenarios if scope.subjects else [], "entity": entities}
     templates = Templates(scope.words, options.templates)
     return render_page(templates, results.record, filter(None, sections), choices, _dateline(scope), version)
 
@@ -59,7 +72,8 @@ def try_templates(options: Report) -> None:
     templates.compile_own()
     record = RunRecord(title="", created="", spec={}, spec_files={}, data_hashes={}, versions={}, seed=0)
     empty = provenance.section(Scope(Results({}, record), templates.words))
-    render_page(templates, record, [empty], {"scenario": [], "entity": []}, "")
+    sections = [replace(empty, id=name) for name in _SECTIONS]
+    render_page(templates, record, sections, {"scenario": [], "entity": []}, "")
 
 
 def render_page(

@@ -1,6 +1,7 @@
 """The page of `joulecast diff`: how far a forecast moved between two runs, and why."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,11 @@ def render_diff(table: pd.DataFrame, old: RunRecord, new: RunRecord, changes: pd
     ]
     record = new.model_copy(update={"title": words("diff.title", title=new.title), "description": ""})
     earlier, later = (f"{run.title} ({run.created[:16].replace('T', ' ')})" for run in (old, new))
-    choices = {"scenario": list(table["scenario"].unique()), "entity": entities}
+    scenarios = [
+        *table.loc[~_is_same(table), "scenario"].unique(),
+        *table["scenario"].unique(),
+    ]  # moved first
+    choices = {"scenario": list(dict.fromkeys(scenarios)), "entity": entities}
     return render_page(
         Templates(words), record, sections, choices, words("diff.dateline", old=earlier, new=later)
     )
@@ -70,13 +75,12 @@ def _forecast(
     texts = []
     for end in ends.itertuples():
         cause = max(_CAUSES, key=lambda name: abs(np.nan_to_num(getattr(end, name))))
-        is_same = bool(np.isclose(end.old, end.new, rtol=1e-9, atol=0))
         subject = words("subject.in", target=target, entity=end.entity) if end.entity else target
         amounts = {
             name: words.amount(abs(getattr(end, name)) if name == "change" else getattr(end, name), unit)
             for name in ("old", "new", "change")
         }
-        key = "diff.same" if is_same else "diff.up" if end.change > 0 else "diff.down"
+        key = "diff.same" if _is_same(end) else "diff.up" if end.change > 0 else "diff.down"
         texts.append(
             words(
                 key,
@@ -117,6 +121,10 @@ def _forecast(
             )
 
 
+def _is_same(rows: Any) -> Any:
+    return np.isclose(rows.old, rows.new, rtol=1e-9, atol=0)
+
+
 def _amounts(words: Words, rows: pd.DataFrame) -> list[Column]:
     like = sizes(rows, "new")
     return [
@@ -128,5 +136,6 @@ def _amounts(words: Words, rows: pd.DataFrame) -> list[Column]:
         *(
             Column(words(f"diff.cause.{name}"), words.numbers(rows[name], like, signed=True), "number")
             for name in _CAUSES
+            if rows[name].any()
         ),
     ]

@@ -13,6 +13,7 @@ from joulecast.results.tables import IMPLICIT_TOTAL, Results
 
 MOST_DETAILED, FEWEST_DETAILED = 120, 8
 _IN_ANY_TABLE = ["entity", "period", "value"]
+_NOTABLE_GROWTH = 0.05  # percent a year
 _ROOM = 1_300_000  # numbers in the charts, at a little over five bytes each
 
 
@@ -32,9 +33,10 @@ class Scope:
         if len(self.entities) <= room:
             return self.entities
         first = [subject.home for subject in self.subjects]
-        lists = [ranking for subject in self.subjects for ranking in subject.rankings(room)]
+        lists = [names for each in self.subjects for names in (each.aggregates, *each.exceptions.values())]
         in_turn = [ranking[place] for place in range(room) for ranking in lists if place < len(ranking)]
-        return list(dict.fromkeys([*first, *in_turn]))[:room]
+        shown = set(self.entities)
+        return [name for name in dict.fromkeys([*first, *in_turn]) if name in shown][:room]
 
     @property
     def has_brief(self) -> bool:
@@ -65,7 +67,7 @@ class Subject:
         self.record = scope.record.targets[name]
         self.headline, self.unit = self.record.headline, self.record.unit
         self.is_annual = self.record.frequency is Frequency.ANNUAL
-        self.is_panel = len(self.record.entities) > 1
+        self.is_panel = any(self.record.entities)
         self.aggregates = [*self.record.aggregates[-1:], *self.record.aggregates[:-1]]
         every = [*self.aggregates, *self.record.entities]
         self.entities = [name for name in scope.only if name in every] if scope.only else every
@@ -167,17 +169,26 @@ class Subject:
         )
         return int(numbers / len(record.targets) / len(self.record.entities))
 
-    def rankings(self, most: int) -> list[list[str]]:
-        """The largest, the totals, the failed, the fastest moving and the hardest to forecast."""
-        shown = set(self.entities)
-        failed = [name for each in self.scope.record.failures for name in each.entities if name in shown]
-        moving = self.ends.assign(speed=self.ends["rate"].abs()).nlargest(most, "speed")
-        lists = [[self.example, *self.by_size], self.aggregates, failed, moving["entity"].tolist()]
+    @cached_property
+    def exceptions(self) -> dict[str, list[str]]:
+        """The entities that most deserve a look, by reason."""
+        failures = (each for each in self.scope.record.failures if each.target == self.name)
+        growth = self.ends[self.ends["rate"].abs() >= _NOTABLE_GROWTH].sort_values("rate")
+        lists = {
+            "failed": [name for failure in failures for name in failure.entities],
+            "largest": self.by_size,
+            "growing": growth.loc[growth["rate"] > 0, "entity"][::-1].tolist(),
+            "shrinking": growth.loc[growth["rate"] < 0, "entity"].tolist(),
+        }
         for mode in self.modes[:1]:
             scores = self.scores(mode)
-            own = scores[(scores["model"] == self.headline) & (scores["entity"] != "")]
-            lists.append(own.sort_values(["mape", "mase"], ascending=False)["entity"].tolist())
-        return [[name for name in names[: 2 * most] if name in shown] for names in lists]
+            own = scores[scores["model"] == self.headline]
+            lists["hardest"] = own.sort_values(["mape", "mase"], ascending=False)["entity"].tolist()
+        single = set(self.entities) - set(self.aggregates)
+        return {
+            reason: [name for name in dict.fromkeys(names) if name in single][:MOST_DETAILED]
+            for reason, names in lists.items()
+        }
 
 
 def by_target(scope: Scope, blocks_of: Callable[[Subject], Iterable[Block]]) -> list[Block]:

@@ -53,7 +53,8 @@ class Templates:
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         policy = (
             "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; "
-            f"form-action 'none'; script-src 'sha256-{digest}'" + (" 'self'" if script_files else "")
+            f"form-action 'none'; script-src 'sha256-{digest}'"
+            + (" 'strict-dynamic'" if script_files else "")
         )
         style = "".join(found[0] for sheet in styles if (found := self._source(sheet)))
         with self._located():

@@ -53,7 +53,7 @@ class Words:
 
     def term(self, group: str, name: str) -> str:
         """The message for a value from a table, or that value if it has none."""
-        return self(f"{group}.{name}") if f"{group}.{name}" in catalogue() else name
+        return self.form(f"{group}.{name}") if f"{group}.{name}" in catalogue() else name
 
     def count(self, number: int, noun: str) -> str:
         return self(f"count.{noun}" if number == 1 else f"count.{noun}s", n=f"{number:,}")

@@ -76,7 +76,9 @@ class _Book:
     def fill(self, sheet: Any, table: pd.DataFrame) -> None:
         for place, (name, column) in enumerate(table.items()):
             is_number = column.dtype.kind in "fiu"
-            style = self.number_style(column.abs().median()) if column.dtype.kind == "f" else None
+            style = (
+                self.number_style(column.abs().fillna(0).quantile(0.75)) if column.dtype.kind == "f" else None
+            )
             longest = (
                 12 if is_number else max((len(str(text)) for text in column.head(2000).unique()), default=0)
             )

@@ -33,8 +33,8 @@ def _scenarios(scope: Scope) -> Iterator[Block]:
 
 
 def _growth(scope: Scope) -> Iterator[Block]:
-    words, rows = scope.words, scope.rows("assumptions", everyone=True)
-    if rows.empty:
+    words, rows = scope.words, scope.results.get("assumptions")
+    if rows is None:
         return
 
     def cell(row: Any) -> str:

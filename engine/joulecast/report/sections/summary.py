@@ -12,6 +12,7 @@ from joulecast.report.scope import Scope, Subject, by_target, last_periods
 from joulecast.report.words import percent
 
 _FEWEST_YEARS = 3
+_EXCEPTIONS_NAMED = 5
 _YEARS_BY_YEAR, _YEARS_BY_PERIOD = 30, 6  # of history in a chart
 _ROOM_IN_BRIEF = 650_000  # numbers for the charts of entities that are not shown in detail
 
@@ -57,6 +58,18 @@ def _blocks(subject: Subject) -> Iterator[Block]:
     yield Table(columns, facts, "facts", stand_ins=subject.stand_ins)
     found = flags(subject)
     yield sentences(found["text"], found, "warnings", words("flags"), subject.stand_ins)
+    if scope.has_brief:
+        yield _exceptions(subject)
+
+
+def _exceptions(subject: Subject) -> Block:
+    words, lists = subject.words, subject.exceptions
+    reasons = [reason for reason, names in lists.items() if names]
+    columns = [Column(words("stands_out"), [words(f"exception.{reason}") for reason in reasons])]
+    for place in range(_EXCEPTIONS_NAMED):
+        names = ["".join(lists[reason][place : place + 1]) for reason in reasons]
+        columns.append(Column(str(place + 1), names, "entity"))
+    return Table(columns, title=words("table.exceptions", n=f"{len(subject.record.entities):,}"))
 
 
 def _named(subject: Subject, entity: str) -> str:
