@@ -1,12 +1,16 @@
 """Invented figures in the layouts of statistics offices."""
 
+import csv
+import io
 from datetime import date
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from joulecast.data.load import load_datasets
+from joulecast.data.reading import delimited
 from joulecast.errors import UserError
 from joulecast.spec.datasets import DataSpec
 from small_files import MONTHLY, load, refusal, said, values, workbook, written
@@ -205,6 +209,33 @@ def test_a_bad_row_is_located_wherever_it_is(tmp_path, line, row, words):
     lines.insert(line - 1, row)
     message = refusal(written(tmp_path, "\n".join(lines)), entity="state")
     assert f"data.csv:{line}:" in message and words in message
+
+
+def test_irregular_lines_deep_in_a_file_are_split_as_the_csv_module_splits_them(monkeypatch):
+    monkeypatch.setattr(delimited, "_SMALLEST_PIECE", 100)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 1500)
+    odd = [
+        "",
+        "a note",
+        '"two\nlines",1,2',
+        'a,"b,""c""",3',
+        '5" pipe,1,2',
+        "1,2,3,4",
+        ' "a",1,2',
+        'a,1,"\n\n"',
+    ]
+    random = Random(0)
+    text = "".join(
+        f"{random.choice(odd) if random.random() < 0.02 else f'é{at},{at},x'}\r\n" for at in range(6000)
+    )
+    reader, expected, line = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True), {}, 1
+    for record in reader:
+        expected[line], line = (
+            tuple(cell.strip() for cell in [*record, "", "", "", ""][:4]),
+            reader.line_num + 1,
+        )
+    grid = delimited.split_text(text.encode(), "data.csv")
+    assert dict(zip(grid.rows, grid.records(), strict=True)) == expected
 
 
 def test_line_numbers_count_the_lines_inside_quotes(tmp_path):

@@ -44,6 +44,7 @@ def test_conditions_on_text(where, rows):
     [
         ("drafft", "Did you mean 'draft'"),
         ("\"Sent On\" > '01/06/2020'", "no order"),
+        ("len(repeat(flag, 5)) > 0", "any size"),
         ("flag", "not a condition"),
         ("line in (select 1)", "single row"),
         ("true) AS result, 1 FROM source; SELECT (1", "one SELECT"),

@@ -2,38 +2,57 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from joulecast.data.reading.grid import Column, Grid, refuse_oversized
+from joulecast.data.reading.grid import Column, Grid, Indices, refuse_oversized
 from joulecast.errors import Problem, UserError
 
 SEPARATORS = ("\t", ";", "|", ",")  # on a tie, the comma is the one more likely to be inside a cell
 MAX_FIELD_CHARACTERS = 20_000_000
 _HEAD_RECORDS = 200
-_BATCH_RECORDS = 50_000
+_SMALLEST_PIECE = 1 << 18
 _BLOCK_BYTES = 1 << 22
 
 
+class _Piece(NamedTuple):
+    columns: Sequence[Column]
+    size: int
+    lines: Indices | int
+    """Each record's line, or the first of consecutive ones."""
+    widths: Indices | int
+
+
 def split_text(content: bytes, file: str, separator: str | None = None) -> Grid:
-    """Every record of UTF-8 text. Irregular lines, such as titles, go through Python; the rest, Arrow."""
+    """Every record of UTF-8 text. Arrow splits the regular stretches, and Python the titles and footnotes."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARACTERS))
     separator = separator or _separator(_whole_lines(content[:200_000]).decode(errors="ignore"))
-    lines = _Lines(content)
-    records = _records(lines, separator, file)
-    parts = [_batch(file, list(islice(records, _HEAD_RECORDS)))]
-    rest = _regular_rest(content, lines, separator, parts[0]) if len(parts[0]) == _HEAD_RECORDS else None
-    while rest is None and (batch := list(islice(records, _BATCH_RECORDS))):
-        parts.append(_batch(file, batch))
-    return replace(_stacked(parts, rest or pa.table({}), lines.count), separator=separator)
+    lines = _Lines(content, 0, 0)
+    pieces = [_by_python(file, islice(_records(lines, separator, file), _HEAD_RECORDS))]
+    usual_width = int(np.bincount(pieces[0].widths, minlength=1).argmax())
+    types = [_type_for(column) for column in pieces[0].columns[:usual_width]]
+    # Given everything at once, Arrow would hold a second copy of it.
+    size = largest = 2 * _BLOCK_BYTES * pa.cpu_count() - 1000
+    while lines.offset < len(content):
+        end = content.find(b"\n", lines.offset + size) + 1 or len(content)
+        if table := _by_arrow(content, lines.offset, end, separator, types):
+            pieces.append(_Piece(table.columns, len(table), lines.count + 1, len(types)))
+            lines, size = _Lines(content, end, lines.count + len(table)), min(2 * size, largest)
+        elif min(size, end - lines.offset) > _SMALLEST_PIECE:
+            size = max(size // 4, _SMALLEST_PIECE)
+        else:
+            pieces.append(_by_python(file, _records(lines, separator, file, end)))
+    return replace(_stacked(file, pieces, types), separator=separator)
 
 
 def _whole_lines(content: bytes) -> bytes:
@@ -65,9 +84,11 @@ def _widths(head: str, separator: str) -> Counter[int]:
 class _Lines(Iterator[str]):
     """Physical lines, keeping count of how far they reach."""
 
-    def __init__(self, content: bytes) -> None:
-        self._text = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-        self.count = self.offset = 0
+    def __init__(self, content: bytes, offset: int, count: int) -> None:
+        stream = io.BytesIO(content)
+        stream.seek(offset)
+        self._text = io.TextIOWrapper(stream, "utf-8", newline="")
+        self.offset, self.count = offset, count
         self.of_record: list[str] = []
 
     def __next__(self) -> str:
@@ -78,58 +99,57 @@ class _Lines(Iterator[str]):
         return line
 
 
-def _records(lines: _Lines, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
-    first = 1
+def _records(
+    lines: _Lines, separator: str, file: str, end: float = math.inf
+) -> Iterator[tuple[int, list[str]]]:
+    """Each record with its first line, until one reaches the offset `end`."""
+    first = lines.count + 1
     try:
         for record in csv.reader(lines, delimiter=separator, skipinitialspace=True):
             if lines.count > first:  # a stray quote would otherwise swallow the rows after it
                 trimmed = [line.rstrip() for line in lines.of_record]
                 next(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
-            yield first, record
-            first = lines.count + 1
             lines.of_record.clear()
+            yield first, record
+            if lines.offset >= end:
+                return
+            first = lines.count + 1
     except csv.Error as error:
         what = f"A quotation mark opens on this line and does not close properly ({error})."
         raise UserError(Problem(what, "Close it or remove it.", file=file, line=first)) from None
 
 
-def _batch(file: str, numbered: list[tuple[int, list[str]]]) -> Grid:
-    records = [record for _, record in numbered]
-    grid = Grid.of_rows(file, records, (line for line, _ in numbered))
-    return replace(grid, widths=np.fromiter(map(len, records), np.int32))
-
-
-def _regular_rest(content: bytes, lines: _Lines, separator: str, head: Grid) -> pa.Table | None:
-    """The remaining lines, if each is one record as wide as those before."""
-    assert head.widths is not None
-    types = {str(at): _type_for(head.columns[at]) for at in range(np.bincount(head.widths).argmax())}
-    has_quotes = content.find(b'"', lines.offset) >= 0
-    if not types or (has_quotes and content.find(b' "', lines.offset) >= 0):
-        return None
-    options = (
-        pyarrow.csv.ReadOptions(column_names=list(types), block_size=_BLOCK_BYTES),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
-        ),
-        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types),
-        pa.system_memory_pool(),
+def _by_python(file: str, records: Iterable[tuple[int, list[str]]]) -> _Piece:
+    numbered = list(records)
+    grid = Grid.of_rows(file, [record for _, record in numbered], (line for line, _ in numbered))
+    return _Piece(
+        grid.columns, len(grid), grid.rows, np.array([len(record) for _, record in numbered], np.int32)
     )
+
+
+def _by_arrow(
+    content: bytes, start: int, end: int, separator: str, types: list[pa.DataType]
+) -> pa.Table | None:
+    """These lines, if each is one record of the usual width."""
+    has_quotes = content.find(b'"', start, end) >= 0
+    if not types or (
+        has_quotes and (content.find(b' "', start, end) >= 0 or content.count(b'"', start, end) % 2)
+    ):
+        return None
+    names = [str(at) for at in range(len(types))]
     try:
-        pieces = _pieces(content, lines.offset)
-        table = pa.concat_tables([pyarrow.csv.read_csv(pa.BufferReader(piece), *options) for piece in pieces])
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content).slice(start, end - start)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, ignore_empty_lines=False, newlines_in_values=has_quotes
+            ),
+            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict(zip(names, types, strict=True))),
+            pa.system_memory_pool(),
+        )
     except pa.ArrowInvalid:
         return None
-    if has_quotes and len(table) != content.count(b"\n", lines.offset) + (not content.endswith(b"\n")):
-        return None
-    return table
-
-
-def _pieces(content: bytes, start: int) -> Iterator[pa.Buffer]:
-    """Whole lines, a few blocks for each core. Given everything, Arrow would hold a second copy of it."""
-    while start < len(content):
-        end = content.find(b"\n", start + 2 * _BLOCK_BYTES * pa.cpu_count() - 1000) + 1 or len(content)
-        yield pa.py_buffer(content).slice(start, end - start)
-        start = end
+    return None if has_quotes and len(table) != content.count(b"\n", start, end - 1) + 1 else table
 
 
 def _type_for(head: Column) -> pa.DataType:
@@ -138,21 +158,23 @@ def _type_for(head: Column) -> pa.DataType:
     return pa.string() if len(numbers.unique()) > len(head) / 4 else pa.dictionary(pa.int32(), pa.string())
 
 
-def _stacked(parts: list[Grid], rest: pa.Table, lines_before_rest: int) -> Grid:
-    width, count = max(len(part.columns) for part in parts), sum(map(len, parts))
-    refuse_oversized(parts[0].file, count + len(rest), width)
+def _stacked(file: str, pieces: list[_Piece], types: list[pa.DataType]) -> Grid:
+    width, count = max(len(piece.columns) for piece in pieces), sum(piece.size for piece in pieces)
+    refuse_oversized(file, count, width)
     columns = []
-    for at in range(width):
+    for at, kind in enumerate([*types, *[pa.string()] * (width - len(types))]):
+        cells = (
+            piece.columns[at].chunks if at < len(piece.columns) else [pa.repeat("", piece.size)]
+            for piece in pieces
+        )
         blocks = [
-            part.columns[at].chunk(0) if at < len(part.columns) else pa.repeat("", len(part))
-            for part in parts
+            each if each.type == kind else each.dictionary_encode() for each in chain(*cells) if len(each)
         ]
-        last = rest.column(at).chunks if at < rest.num_columns else [pa.repeat("", len(rest))]
-        if pa.types.is_dictionary(last[0].type):
-            blocks = [block.dictionary_encode() for block in blocks]
-        columns.append(pa.chunked_array([block for block in blocks + last if len(block)], last[0].type))
-    rows = np.arange(lines_before_rest + 1 - count, lines_before_rest + 1 + len(rest), dtype=np.int32)
-    rows[:count] = np.concatenate([part.rows for part in parts])
-    widths = np.full(len(rows), rest.num_columns, dtype=np.min_scalar_type(width + 1))
-    widths[:count] = np.concatenate([part.widths for part in parts if part.widths is not None])
-    return Grid(parts[0].file, columns, rows, widths=widths)
+        columns.append(pa.chunked_array(blocks, kind))
+    rows, widths = np.empty(count, np.int32), np.empty(count, np.min_scalar_type(width + 1))
+    for piece, end in zip(pieces, accumulate(piece.size for piece in pieces), strict=True):
+        lines = (
+            np.arange(piece.lines, piece.lines + piece.size) if isinstance(piece.lines, int) else piece.lines
+        )
+        rows[end - piece.size : end], widths[end - piece.size : end] = lines, piece.widths
+    return Grid(file, columns, rows, widths=widths)

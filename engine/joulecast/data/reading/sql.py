@@ -26,6 +26,8 @@ _BARRED_FUNCTION = re.compile(
     r"current_\w+|get_current_\w+|pg_\w+|json_\w*serialize\w*|getenv|getvariable|sleep_ms|write_log"
     r"|random|setseed|\w*uuid\w*|now|today|ago|transaction_timestamp"
 )
+# These build one value of any size in a single step, which neither limit interrupts.
+_UNBOUNDED_FUNCTIONS = {"repeat", "range", "generate_series", "list_resize", "array_resize", "bitstring"}
 TableName = tuple[str, ...]
 
 
@@ -80,6 +82,12 @@ class Query:
             raise query.refusal("SQL in a spec is one SELECT, which only reads.", "Remove everything else.")
         for node in query.nodes:
             query._inspect(node)
+        sources = [id(node["function"]) for node in query.nodes if node.get("type") == "TABLE_FUNCTION"]
+        for node in query.nodes:
+            if (name := str(node.get("function_name")).lower()) in _UNBOUNDED_FUNCTIONS and id(
+                node
+            ) not in sources:
+                raise query.refusal(f"{name}() can build a value of any size.", "Leave it out.")
         return query
 
     @classmethod
