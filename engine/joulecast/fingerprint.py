@@ -1,10 +1,11 @@
 """Hashes that name a computation by its inputs."""
 
 import hashlib
+import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield f"array {value.dtype} {value.shape}".encode()
         yield value.tobytes()
     elif isinstance(value, BaseModel):
-        yield from _pieces((type(value).__name__, dict(value)))
+        yield from _pieces((_identity(type(value)), dict(value)))
     elif is_dataclass(value):
         yield from _pieces((type(value).__name__, [getattr(value, field.name) for field in fields(value)]))
     elif isinstance(value, Mapping):
@@ -53,6 +54,16 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield repr(value).encode()
     else:
         raise TypeError(f"Cannot fingerprint a {type(value).__name__}")
+
+
+@cache
+def _identity(kind: type) -> tuple[object, ...]:
+    """A class from another package is also named by that package's version and its own source file."""
+    package = kind.__module__.partition(".")[0]
+    if package == "joulecast":
+        return (kind.__name__,)
+    versions = [version(name) for name in packages_distributions().get(package, ())]
+    return kind.__name__, versions, Path(inspect.getfile(kind)).read_bytes()
 
 
 @cache

@@ -133,7 +133,7 @@ def test_a_run_removes_and_overwrites_only_its_own_files(tmp_path):
     assert [(out / name).read_text() for name in ("notes.txt", "total_attribution.csv")] == ["mine", "edited"]
     spec = write_single(tmp_path, {"y": [1, 2, 3]}, models={"m": "naive"})
     before = (tmp_path / "data.csv").read_bytes()
-    with pytest.raises(joulecast.UserError, match=r"would overwrite data\.csv"):
+    with pytest.raises(joulecast.UserError, match=r"would overwrite .*data\.csv"):
         joulecast.run(spec, tmp_path)
     assert (tmp_path / "data.csv").read_bytes() == before
     assert not (tmp_path / "forecast.csv").exists()
