@@ -166,6 +166,12 @@ def test_twenty_years_out_it_follows_the_drivers(start, seasons, entities):
     assert np.log(yearly(0.05, 0.02)[-1] / boom[-1]) == pytest.approx(-0.3 * 20 * np.log(1.02), abs=0.04)
 
 
+def test_a_ramp_up_does_not_explode():
+    path = forecast(Auto(), history([10, 35, 80, 170, 290, 460], "2015"), 20)[0]
+    assert path[0] > 500
+    assert 1 < path[-1] / path[-2] < 1.13
+
+
 def test_a_forecast_depends_on_neither_the_horizon_nor_the_batch():
     rng = np.random.default_rng(9)
     gdp = series("gdp", walk(rng, (6, 39), 0.01), "2000Q1")

@@ -10,6 +10,7 @@ from joulecast.data.kalman import BLOCK, LEVEL, PASSING, SEASONS, SLOPE, Dynamic
 from joulecast.data.series import Flags, Floats
 
 DAMPED_YEARS = 10  # after which growth holds steady, so that a long outlook does not flatten
+FASTEST_GROWTH = 0.15  # a year. Anything faster is a ramp-up, and the excess halves every year
 _MEMORY_YEARS = 6
 _SELECTIVITY = 25
 
@@ -90,7 +91,9 @@ def _smoothed(levels: Floats, seasons: int, horizon: int) -> tuple[Any, ...]:
     season = np.moveaxis(state[SEASONS + (levels.shape[-1] + ahead) % seasons, ..., 0], 0, -1)
     one_step = state[SLOPE] / dynamics.slope_kept  # the state is already a period ahead
     without_growth = state[LEVEL] - one_step + state[PASSING] * dynamics.passing_kept**ahead + season
-    growth = one_step * np.cumsum(dynamics.slope_kept ** np.minimum(ahead, DAMPED_YEARS * seasons), axis=-1)
+    lasting = np.clip(one_step, -FASTEST_GROWTH / seasons, FASTEST_GROWTH / seasons)
+    steps = lasting * dynamics.slope_kept ** np.minimum(ahead, DAMPED_YEARS * seasons)
+    growth = np.cumsum(steps + (one_step - lasting) * 0.5 ** ((ahead + 1) / seasons), axis=-1)
     without_growth[:, ~np.isfinite(levels).any(axis=-1)] = np.nan
     expected = np.einsum("de,tde->et", weights, result.expected[:, 0])
     expected[~np.logical_or.accumulate(np.isfinite(levels), axis=-1)] = np.nan

@@ -6,6 +6,7 @@ import numpy as np
 
 from joulecast.data.gaps import carried_back
 from joulecast.data.series import Flags, Floats
+from joulecast.data.smoothing import FASTEST_GROWTH
 from joulecast.models.demand.regression import noise_of
 from joulecast.models.demand.response import Cleaned
 from joulecast.models.demand.windows import fading_mean, lagged, observed_median, recency, trailing_mean
@@ -52,6 +53,7 @@ class Features:
         recent = [
             np.nan_to_num(trailing_mean(self.unusual, max(seasons // parts, 1))) for parts in (12, 4, 2)
         ]
+        growth = [each.clip(-FASTEST_GROWTH, FASTEST_GROWTH) for each in growth]
         self.growth, self.recent = [*growth, self._panel(growth[1])], [*recent, self._panel(recent[0])]
 
     def _panel(self, values: Floats) -> Floats:

@@ -8,9 +8,10 @@ import pandas as pd
 
 from joulecast.data.history import History
 from joulecast.data.series import Flags, Floats
-from joulecast.errors import Problem
+from joulecast.errors import Notice, Problem
+from joulecast.models.base import Explanation
 from joulecast.models.demand.folds import Fold, earned_weights, inner_folds, mean_errors
-from joulecast.models.demand.member import Member
+from joulecast.models.demand.member import Fitted, Member
 from joulecast.models.demand.response import Cleaned, fit_response
 from joulecast.models.kinds.chronos import Chronos
 from joulecast.models.kinds.elasticity import Elasticity
@@ -89,6 +90,13 @@ class Auto(Member):
             "folds": learnt.folds,
         }
         return {"members": pd.DataFrame(columns)}
+
+    def explain(self, fitted: Fitted, history: History) -> Explanation:
+        explanation = super().explain(fitted, history)
+        if self.pretrained and len(history.entities) > _LARGEST_PRETRAINED_PANEL:
+            text = f"Chronos-2 is left out: it is too slow for more than {_LARGEST_PRETRAINED_PANEL} series."
+            return replace(explanation, notices=(Notice("members", text, warning=True), *explanation.notices))
+        return explanation
 
     def problems(self, history: History) -> list[Problem]:
         return [replace(each, key=("pretrained",)) for each in Chronos().problems(history) if self.pretrained]

@@ -47,7 +47,9 @@ def _medians(context: Floats, reach: int) -> Floats:
 @cache
 def _pipeline() -> Any:
     from chronos import Chronos2Pipeline
+    from transformers.utils.logging import disable_progress_bar
 
+    disable_progress_bar()
     try:
         return Chronos2Pipeline.from_pretrained(CHECKPOINT, device_map="cpu")
     except OSError as error:
