@@ -103,7 +103,7 @@ def model_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
 
 
 def sign_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
-    """Drivers that move the forecast against the way they have plainly moved with the target."""
+    """Drivers that lower the forecast although they have plainly risen with the target."""
     history, label = plan.forecaster.history, plan.forecaster.label
     target = history.target
     for driver, task in plan.sensitivities.items():
@@ -113,11 +113,8 @@ def sign_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
             with np.errstate(invalid="ignore", divide="ignore"):  # a constant has no correlation
                 together = pd.DataFrame(past.T).corrwith(pd.DataFrame(target.values.T)).to_numpy()
             elasticity = (higher / np.where(value > 0, value, np.nan) - 1) / STEP
-            if (
-                odd := (abs(together) > _PLAIN_CORRELATION) & (elasticity * np.sign(together) < -_SLIGHT)
-            ).any():
-                way = ("lowers", "risen") if elasticity[odd][0] < 0 else ("raises", "fallen")
-                text = f"More {driver} {way[0]} this forecast, although {target.name} has {way[1]} with it."
+            if (odd := (together > _PLAIN_CORRELATION) & (elasticity < -_SLIGHT)).any():
+                text = f"More {driver} lowers this forecast, although {target.name} has risen with it."
                 entities = listing(filter(None, target.entities_where(odd)))
                 yield Notice("sign", text, driver, entities, model=label, warning=True)
 
