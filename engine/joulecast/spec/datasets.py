@@ -44,9 +44,12 @@ def matching_files(pattern: Path) -> list[Path]:
     return [path for path in files if path.is_file() and not path.name.startswith("~$")]  # Excel's lock files
 
 
-def _month_number(value: Any) -> Any:
-    name = str(value).strip().lower()
-    return next((at + 1 for at, month in enumerate(_MONTHS) if name in (month, month[:3])), value)
+def _month_number(value: Any) -> int:
+    name = str(value).strip().lower().lstrip("0")
+    for number, month in enumerate(_MONTHS, 1):
+        if name in (month, month[:3], str(number)):
+            return number
+    raise ValueError(f"'{value}' is not a month. Write it like March, or 3.")
 
 
 def _text_encoding(name: str) -> str:
@@ -95,7 +98,7 @@ class Variable(Meaning):
 
 
 class FiscalYear(Options):
-    ends: Annotated[int, Field(ge=1, le=12), BeforeValidator(_month_number, json_schema_input_type=int | str)]
+    ends: Annotated[int, BeforeValidator(_month_number, json_schema_input_type=int | str)]
     """Its last month, by name or number."""
     named_by: Literal["start", "end"] = "end"
     """Whether the file's 2020 is the fiscal year that starts in 2020 or the one that ends in it."""
