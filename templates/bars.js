@@ -44,6 +44,7 @@ function barsView(block, element) {
       const axis = overTime ? [el("div"), el("div", { class: "ticks" }, ...ticks)] : [];
       holder.replaceChildren(el("div", { class: "bars" }, ...lines, ...axis));
       const used = Object.entries(block.legend).filter(([look]) => bars.some((bar) => bar.look === look));
+      if (used.length === 1 && !overTime) used.pop();
       legend.replaceChildren(
         ...used.map(([look, name]) => el("span", {}, el("i", { class: `bar-${look}` }), name)),
       );

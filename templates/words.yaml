@@ -116,6 +116,7 @@ flag.more: {en: "The ledger has {n} more like this.", zh: "台账中另有 {n} �
 flag.ignored:
   en: "The model {model} does not respond to {names}, so what the scenarios assume there has no effect on this forecast."
   zh: "模型 {model} 不受 {names} 影响，因此各情景对其所作的假设不会改变本预测。"
+flag.sign: {en: "In the model {model}, {name} works the opposite way from the history.", zh: "在模型 {model} 中，{name} 的作用方向与历史关系相反。"}
 flag.outside:
   en: "Drivers leave the range that the model was fitted on, so their effect is extrapolated: {drivers}."
   zh: "驱动变量超出了模型拟合时的取值范围，其影响属于外推：{drivers}。"
@@ -210,7 +211,7 @@ normalised_note: {en: The gap between the lines is the model's estimate of what 
 chart.part: {en: "Decomposition: {part}", zh: "序列分解：{part}"}
 part.trend: {en: trend, zh: 趋势}
 part.seasonal: {en: seasonal, zh: 季节}
-part.holiday: {en: holidays, zh: 节假日}
+part.holiday: {en: "calendar", zh: "日历"}
 part.irregular: {en: irregular, zh: 不规则}
 decomposition_note: {en: "As the model {model} splits the history.", zh: "模型 {model} 对历史数据的分解。"}
 
@@ -392,6 +393,9 @@ topic.input: {en: Input, zh: 输入}
 topic.reading: {en: Reading, zh: 数据读取}
 topic.policy: {en: Policy, zh: 政策}
 topic.calendar: {en: Calendar, zh: 日历}
+topic.members: {en: "Members", zh: "组合成员"}
+topic.revision: {en: "Revision", zh: "数据修订"}
+topic.quality: {en: "Data quality", zh: "数据质量"}
 topic.explanation: {en: "Explanation", zh: "模型说明"}
 topic.join: {en: "Join", zh: "对象匹配"}
 topic.intervals: {en: "Ranges", zh: "区间"}

@@ -91,6 +91,7 @@ def test_a_sign_warning_stands_beside_only_its_own_model_and_entity(outlook):
     assert "Odd in the headline." in Page.of(results).warnings
     assert "Odd elsewhere." not in Page.of(results).warnings
     assert "Odd in the headline." in Page.of(results, entities=["E1"]).warnings
+    assert "gdp 的作用方向" in Page.of(results, language="zh").warnings
     assert "Odd" not in Page.of(results, entities=["E0"]).warnings
 
 

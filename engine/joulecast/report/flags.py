@@ -118,12 +118,15 @@ def _warnings(subject: Subject) -> Iterator[Flag]:
         general = []
         for row in rows.itertuples():
             scenario = row.scenario if row.scenario in scope.scenarios else None
+            said = row.text
+            if row.topic == "sign" and words.language != "en":  # the engine's own notices are in English
+                said = words("flag.sign", name=row.variable, model=subject.headline)
             about = [
                 name
                 for name in (row.entity, row.variable, row.period)
-                if name and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", row.text)
+                if name and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said)
             ]
-            text = words("labelled", label=words.listing(about), text=row.text) if about else row.text
+            text = words("labelled", label=words.listing(about), text=said) if about else said
             if not row.entity or row.entity not in shown:
                 general.append(Flag(text, scenario))
                 continue

@@ -7,10 +7,11 @@ import pandas as pd
 
 from joulecast.report.blocks import Block, Column, Layer, Lines, Section, Table
 from joulecast.report.flags import model_flags, outside_names
-from joulecast.report.scope import Scope, Subject, by_target, latest, sizes
+from joulecast.report.scope import Scope, Subject, by_target, last_periods, latest, sizes
 from joulecast.report.sections.summary import forecast_chart, is_charted_by_year
 from joulecast.report.words import cells, percents
 
+_YEARS_BEFORE_FAN = 10
 _MOST_SWEPT_ROWS = 10_000
 
 
@@ -108,7 +109,11 @@ def _fan(subject: Subject) -> Iterator[Block]:
     words = subject.words
     if len(fan := subject.rows("fan", headline=True)):
         layers = [
-            Layer(subject.rows("annual_history"), words("actual"), look="actual"),
+            Layer(
+                last_periods(subject.rows("annual_history"), _YEARS_BEFORE_FAN),
+                words("actual"),
+                look="actual",
+            ),
             Layer(fan, split="scenario", order=subject.scope.scenarios),
         ]
         yield Lines(

@@ -11,7 +11,7 @@ from joulecast.report.words import Words, fixed
 
 _MOST_SIDE_BY_SIDE = 8
 _NEGLIGIBLE = 1e-9
-_YEARS_NORMALISED, _FEWEST_YEARS = 10, 4
+_YEARS_SHOWN, _FEWEST_YEARS = 10, 4
 
 
 def section(scope: Scope) -> Section:
@@ -119,7 +119,7 @@ def _normalised(subject: Subject) -> Iterator[Block]:
     words = subject.words
     rows = subject.rows("annual_normalised")
     if rows.empty or rows["period"].nunique() < _FEWEST_YEARS:
-        rows = subject.recent(subject.rows("normalised"), _YEARS_NORMALISED)
+        rows = subject.recent(subject.rows("normalised"), _YEARS_SHOWN)
     if len(rows):
         layers = [
             Layer(rows.assign(value=rows["actual"]), words("actual"), look="actual"),
@@ -139,7 +139,7 @@ def _decomposition(subject: Subject) -> Iterator[Block]:
     if rows.empty:
         return
     model = subject.headline if (rows["model"] == subject.headline).any() else rows["model"].iloc[0]
-    rows = rows[rows["model"] == model]
+    rows = subject.recent(rows[rows["model"] == model], _YEARS_SHOWN)
     for part in ("trend", "seasonal", "holiday", "irregular"):
         if rows[part].abs().max() > 0:
             layers = [Layer(rows.assign(value=rows[part]), words(f"part.{part}"))]
