@@ -12,34 +12,42 @@ from joulecast.models.demand.member import Member, continued
 from joulecast.models.demand.response import Cleaned
 from joulecast.models.kinds import pooled
 
-_FEWEST_ROWS = 40
-_MOST_ROWS = 30_000
-_LARGEST_CORRECTION = 4  # in units of an entity's noise
+_FEWEST_ROWS = 20
+_MOST_ROWS = 8000
+_LARGEST_CORRECTION = 3  # in units of an entity's noise
 
 
 class Trees(Member):
     kind: Literal["trees"] = "trees"
-    trees: int = Field(80, ge=1, le=5000)
-    learning_rate: float = Field(0.06, gt=0, le=1)
+    trees: int = Field(50, ge=1, le=5000)
+    learning_rate: float = Field(0.05, gt=0, le=1)
     leaves: int = Field(12, ge=2, le=1024)
 
-    def learn(self, cleaned: Cleaned, trainable: Flags) -> Any:
-        from sklearn.ensemble import HistGradientBoostingRegressor
-
-        features, parts = Features(cleaned), []
-        linear = pooled.Pooled().learn(cleaned, trainable)
+    def learn(self, cleaned: Cleaned, trainable: Flags) -> tuple[list[Floats], dict[int, Any]]:
+        features, linear = Features(cleaned), pooled.Pooled().learn(cleaned, trainable)
+        bands: dict[int, list[tuple[Floats, Floats, Floats]]] = {}
         for ahead, coefficients in enumerate(linear, start=1):
             rows = features.training(trainable, ahead)
             columns = _columns(rows.features, ahead, rows.season)
-            parts.append((columns, rows.target - rows.features @ coefficients, rows.weights))
-        columns, target, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
-        if len(target) < _FEWEST_ROWS:
+            bands.setdefault(_band(ahead), []).append(
+                (columns, rows.target - rows.features @ coefficients, rows.weights)
+            )
+        examples = {
+            band: [np.concatenate(part) for part in zip(*parts, strict=True)] for band, parts in bands.items()
+        }
+        if (count := min(len(columns) for columns, _, _ in examples.values())) < _FEWEST_ROWS:
             raise CannotFit(
-                f"Trees need {_FEWEST_ROWS} examples, and the history gives {len(target)}. Use `auto`."
+                f"`trees` needs {_FEWEST_ROWS} examples for each range of horizons, and the history gives {count}. "
+                "Supply more periods or entities, or use `pooled`."
             )
         seed = self.seed(cleaned.history)
+        return linear, {band: self._boosted(seed, *parts) for band, parts in examples.items()}
+
+    def _boosted(self, seed: int, columns: Floats, target: Floats, weights: Floats) -> Any:
+        from sklearn.ensemble import HistGradientBoostingRegressor
+
         # Drawing recent rows more often does the work of weights, at a fraction of the cost.
-        order = np.argsort(np.random.default_rng(seed).exponential(size=len(target)) / weights)[:_MOST_ROWS]
+        drawn = np.argsort(np.random.default_rng(seed).exponential(size=len(target)) / weights)[:_MOST_ROWS]
         booster = HistGradientBoostingRegressor(
             max_iter=self.trees,
             learning_rate=self.learning_rate,
@@ -49,20 +57,22 @@ class Trees(Member):
             early_stopping=False,
             random_state=seed,
         )
-        return linear, booster.fit(
-            columns[order], np.clip(target[order], -_LARGEST_CORRECTION, _LARGEST_CORRECTION)
-        )
+        return booster.fit(columns[drawn], np.clip(target[drawn], -_LARGEST_CORRECTION, _LARGEST_CORRECTION))
 
-    def extrapolate(self, learnt: Any, cleaned: Cleaned) -> Floats:
+    def extrapolate(self, learnt: tuple[list[Floats], dict[int, Any]], cleaned: Cleaned) -> Floats:
         features, direct = Features(cleaned), []
-        linear, booster = learnt
+        linear, boosters = learnt
         for ahead, coefficients in enumerate(linear[: cleaned.horizon], start=1):
             naive, columns, unit = features.latest(ahead)
             season = features.season_of(np.full(len(naive), cleaned.length - 1 + ahead))
-            direct.append(
-                naive + unit * (columns @ coefficients + booster.predict(_columns(columns, ahead, season)))
-            )
+            correction = boosters[_band(ahead)].predict(_columns(columns, ahead, season))
+            direct.append(naive + unit * (columns @ coefficients + correction))
         return continued(np.stack(direct, axis=-1), cleaned)
+
+
+def _band(ahead: int) -> int:
+    """Near horizons get trees of their own, or the larger errors of far ones would drown them."""
+    return min(ahead // 2, 2)
 
 
 def _columns(features: Floats, ahead: int, season: Floats) -> Floats:
