@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -109,10 +110,11 @@ def plan(spec: SpecArgument) -> None:
 def data(spec: SpecArgument) -> None:
     """Print the tidy data as CSV."""
     from joulecast import api, terminal
-    from joulecast.results.csv import print_csv
+    from joulecast.results.csv import write_csv
 
     warehouse = api.warehouse(spec)
-    print_csv(warehouse.long_table().drop(columns="published"), sys.stdout)
+    write_csv(warehouse.long_table().drop(columns="published"), sys.stdout.buffer)
+    sys.stdout.flush()
     terminal.list_notices(warehouse.notices, err=True)
 
 
@@ -226,6 +228,9 @@ def train_summarizer(
 def main() -> None:
     # Tasks are spread over processes. Threads inside them would only compete, and cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(
+        100_000
+    )  # imports make many objects and no garbage; collecting costs a tenth of the start
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()

@@ -7,6 +7,8 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import BaseModel
@@ -15,6 +17,7 @@ _NUMERICAL_LIBRARIES = (
     "numpy", "scipy", "pandas", "duckdb", "scikit-learn", "statsmodels", "statsforecast", "holidays",
     "keras", "tensorflow", "tensorflow-cpu", "torch", "transformers", "chronos-forecasting",
 )  # fmt: skip
+_known: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 
 
 def fingerprint(*values: object) -> str:
@@ -33,7 +36,7 @@ def _pieces(value: object) -> Iterator[bytes]:
     elif isinstance(value, BaseModel):
         yield from _pieces((_identity(type(value)), dict(value)))
     elif is_dataclass(value):
-        yield from _pieces((type(value).__name__, [getattr(value, field.name) for field in fields(value)]))
+        yield _of_dataclass(value).encode()
     elif isinstance(value, Mapping):
         yield b"mapping"
         yield from _pieces(sorted(value.items(), key=lambda item: str(item[0])))
@@ -54,6 +57,17 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield repr(value).encode()
     else:
         raise TypeError(f"Cannot fingerprint a {type(value).__name__}")
+
+
+def _of_dataclass(value: Any) -> str:
+    # Series and views are frozen and compared by identity, and hundreds of tasks may hold the same one.
+    is_fixed = value.__dataclass_params__.frozen and not value.__dataclass_params__.eq
+    if is_fixed and value in _known:
+        return _known[value]
+    digest = fingerprint(type(value).__name__, [getattr(value, field.name) for field in fields(value)])
+    if is_fixed:
+        _known[value] = digest
+    return digest
 
 
 @cache

@@ -162,12 +162,9 @@ def exit_status(results: Results) -> int:
 
 def list_notices(notices: Sequence[Notice], err: bool = False) -> None:
     for notice in notices[:_MOST_NOTICES]:
-        about = (
-            ()
-            if notice.topic == "failure"
-            else (notice.model, notice.scenario, notice.variable, notice.entity, notice.period)
-        )
-        parts = ("Warning" if notice.warning else "Note", ", ".join(filter(None, about)), notice.text)
+        about = (notice.model, notice.scenario, notice.variable, notice.entity, notice.period)
+        unsaid = [part for part in about if part and not re.search(rf"\b{re.escape(part)}\b", notice.text)]
+        parts = ("Warning" if notice.warning else "Note", ", ".join(unsaid), notice.text)
         say(": ".join(filter(None, parts)), err=err)
     if rest := notices[_MOST_NOTICES:]:
         say(f"... and {len(rest):,} more.", err=err)

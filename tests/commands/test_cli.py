@@ -131,11 +131,10 @@ def test_a_run_removes_and_overwrites_only_its_own_files(tmp_path):
     joulecast.run(write_economy(tmp_path), out)
     assert not (out / "attribution.csv").exists()
     assert [(out / name).read_text() for name in ("notes.txt", "total_attribution.csv")] == ["mine", "edited"]
-    spec = write_single(tmp_path, {"y": [1, 2, 3]}, models={"m": "naive"})
-    before = (tmp_path / "data.csv").read_bytes()
-    with pytest.raises(joulecast.UserError, match=r"would overwrite .*data\.csv"):
-        joulecast.run(spec, tmp_path)
-    assert (tmp_path / "data.csv").read_bytes() == before
+    before = (tmp_path / "annual.csv").read_bytes()  # one of the spec's data files
+    with pytest.raises(joulecast.UserError, match=r"would overwrite annual\.csv"):
+        joulecast.run(tmp_path / "spec.yaml", tmp_path)
+    assert (tmp_path / "annual.csv").read_bytes() == before
     assert not (tmp_path / "forecast.csv").exists()
 
 

@@ -103,6 +103,15 @@ def test_monthly_growth_is_per_year_and_keeps_the_seasons(tmp_path):
     np.testing.assert_allclose(years[4:] / years[3:-1], 1.05)
 
 
+def test_a_driver_without_seasons_grows_evenly_to_the_same_yearly_totals(tmp_path):
+    tables, scenarios = economy(), {"s": {"drivers": {"gdp": {"growth": "2%"}}}}
+    drivers = joulecast.run(write_economy(tmp_path, tables, scenarios=scenarios, intervals=False)).drivers
+    path = values_of(drivers, variable="gdp").reshape(3, 12)
+    last_year = tables[Frequency.QUARTERLY]["gdp"].to_numpy().reshape(3, -1)[:, -4:].sum(axis=1)
+    np.testing.assert_allclose(path[:, 1:] / path[:, :-1], 1.02**0.25)
+    np.testing.assert_allclose(path[:, :4].sum(axis=1), 1.02 * last_year)
+
+
 def test_annual_values_for_a_monthly_driver_count_the_months_already_known(tmp_path):
     years = monthly(
         tmp_path, {"values": {2003: 1600, 2004: 1700}, "then": {"reach": {2006: 2000}}}, months=41
@@ -128,9 +137,8 @@ def test_known_values_stand_in_every_scenario_and_are_listed(tmp_path):
     scenarios = {"s": {"drivers": {"gdp": {"growth": "50%"}}}}
     results = joulecast.run(write_economy(tmp_path, tables, scenarios=scenarios, backtest={"origins": []}))
     known = pick(tables[Frequency.QUARTERLY], region="E0")["gdp"].to_numpy()[-4:]
-    assert values_of(results.drivers, variable="gdp", entity="E0")[:8] == pytest.approx(
-        [*known, *known * 1.5]
-    )
+    path = values_of(results.drivers, variable="gdp", entity="E0")
+    assert [*path[:4], path[4:8].sum()] == pytest.approx([*known, 1.5 * known.sum()])
     assert pick(results.ledger, topic="override")["period"].tolist() == ["2009Q1 to 2009Q4"]
 
 

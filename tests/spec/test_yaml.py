@@ -120,6 +120,8 @@ def test_a_fault_in_the_parent_is_placed_in_the_parent(tmp_path):
         ("extends: spec.yaml", "in a circle"),
         ("extends: nowhere.yaml", "There is no file"),
         ("version: 2", "format version 1, not 2"),
+        ("title:\u00a0Outlook\nseed: 1", "no-break space"),
+        ("forecast:\n\tuntil: 2030", "a tab"),
         ("title: [unclosed", "not valid YAML"),
         ("title: !!python/object/apply:os.system [ls]", "is not supported"),
         ("---\ntitle: again", "second YAML document"),

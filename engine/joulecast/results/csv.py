@@ -1,62 +1,63 @@
 """Tables as CSV in which text stays text, in a spreadsheet too."""
 
+import csv
+import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
-import duckdb
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
-# A spreadsheet runs a cell that starts like this. A leading apostrophe makes it text.
-_FORMULA = r"'*(?:[=@\t\r]|[-+](?![\d.]*$))"
-
-
-def defused(table: pd.DataFrame) -> pd.DataFrame:
-    changed = {}
-    for name in table.select_dtypes(["object", "string", "category"]):
-        distinct = pd.Series(table[name].unique(), dtype="string")
-        if len(risky := distinct[distinct.str.match(_FORMULA).fillna(False)]):
-            changed[name] = table[name].astype(object).replace({text: f"'{text}" for text in risky})
-    return table.assign(**changed)
+# A spreadsheet runs a cell that starts like this, unless it is a number. A leading apostrophe makes it text.
+_FORMULA = r"'*(?:[=@\t\r]|[-+].*[^0-9.])"
+_TYPES = {"text": "str", "number": "float64", "whole": "int64", "flag": "bool"}
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with duckdb.connect() as database:
-        rows = database.from_df(defused(table))
-        # DuckDB writes an empty text as "", to tell it from a missing one. Here they are the same.
-        columns = [
-            f"nullif({_quoted(name)}::VARCHAR, '') AS {_quoted(name)}" if kind == "text" else _quoted(name)
-            for name, kind in column_types(table).items()
-        ]
-        try:
-            rows.project(", ".join(columns)).write_csv(str(path))
-        except duckdb.IOException as error:
-            raise OSError(str(error)) from None
-
-
-def print_csv(table: pd.DataFrame, stream: IO[str]) -> None:
-    defused(table).to_csv(stream, index=False, lineterminator="\n", float_format="%.15g")
+def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
+    header, columns, needs_quotes = io.StringIO(), [], False
+    csv.writer(header, lineterminator="\n").writerow(
+        _defused(pa.array(map(str, table), pa.string())).to_pylist()
+    )
+    for name, kind in column_types(table).items():
+        column = pa.array(table[name], from_pandas=True)
+        if kind == "text":
+            coded = column.cast(pa.string()).dictionary_encode()
+            needs_quotes |= bool(pc.any(pc.match_substring_regex(coded.dictionary, '[",\r\n]')).as_py())
+            column = _defused(coded.dictionary).take(coded.indices)
+        columns.append(column)
+    stream.write(header.getvalue().encode())
+    # Arrow quotes every text or none, so a table that needs no quotes gets none.
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, quoting_style="needed" if needs_quotes else "none"
+    )
+    pyarrow.csv.write_csv(pa.table(columns, names=list(map(str, table))), stream, options)
 
 
 def read_csv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
-    texts = [name for name, kind in types.items() if kind == "text"]
-    numbers = {name: [""] for name in types if name not in texts}
     table = pd.read_csv(
         path,
-        dtype=dict.fromkeys(texts, str),
+        header=0,
+        names=list(types),
+        dtype={name: _TYPES[kind] for name, kind in types.items()},
         keep_default_na=False,
-        na_values=numbers,
+        na_values={name: [""] for name, kind in types.items() if kind == "number"},
         float_precision="round_trip",
     )
-    return table.assign(
-        **{name: table[name].str.replace(f"^'(?={_FORMULA})", "", regex=True) for name in texts}
-    )
+    for name in (name for name, kind in types.items() if kind == "text"):
+        if (marked := table[name].str.startswith("'")).any():
+            table.loc[marked, name] = table.loc[marked, name].str.replace(
+                f"(?s)^'(?={_FORMULA})", "", regex=True
+            )
+    return table
 
 
 def column_types(table: pd.DataFrame) -> dict[str, str]:
-    kinds = {"f": "number", "i": "number", "u": "number", "b": "flag"}
+    kinds = {"f": "number", "i": "whole", "u": "whole", "b": "flag"}
     return {str(name): kinds.get(dtype.kind, "text") for name, dtype in table.dtypes.items()}
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def _defused(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, f"(?s)^({_FORMULA})", r"'\1", max_replacements=1)

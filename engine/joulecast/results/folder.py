@@ -66,7 +66,8 @@ def open_results(folder: Path) -> Results:
 
 def _write(results: Results, staging: Path, write_extras: Callable[[Results, Path], None]) -> Results:
     for name, table in results.items():
-        write_csv(table, staging / f"{name}.csv")
+        with (staging / f"{name}.csv").open("wb") as file:
+            write_csv(table, file)
     write_extras(results, staging)
     types = {f"{name}.csv": column_types(table) for name, table in results.items()}
     files = {

@@ -51,7 +51,9 @@ def _models(run: Results) -> dict[str, Any]:
 
 def _data_changes(old: Results, new: Results) -> Iterator[Change]:
     keys = ["variable", "entity", "period"]
-    both = old["data"].merge(new["data"], on=keys, how="outer", suffixes=("_old", "_new"), indicator=True)
+    both = old["source_data"].merge(
+        new["source_data"], on=keys, how="outer", suffixes=("_old", "_new"), indicator=True
+    )
     both["how"] = both["_merge"].map({"left_only": "removed", "right_only": "added", "both": "revised"})
     differing = both[(both["value_old"] != both["value_new"])]
     for (variable, how), rows in differing.groupby(["variable", "how"], observed=True):
@@ -68,7 +70,7 @@ def _data_changes(old: Results, new: Results) -> Iterator[Change]:
             run.record.variables[name].model_dump(exclude={"unit", "prices", "lag"}) for run in (old, new)
         )
         yield from _differences("data", name, *described)
-    totals = [run.get("data_totals", pd.DataFrame()) for run in (old, new)]
+    totals = [run.get("source_totals", pd.DataFrame()) for run in (old, new)]
     if not totals[0].equals(totals[1]):
         yield "data", "totals of periods that are not known one by one", "", ""
 

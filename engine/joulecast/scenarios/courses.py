@@ -10,10 +10,12 @@ import numpy as np
 
 from joulecast.data.gaps import carried_back, carried_forward, observed_mean, seasonally_interpolated
 from joulecast.data.series import Flags, Floats, Series
+from joulecast.data.weather import latest_years
 from joulecast.errors import Key, Problem, UserError
 from joulecast.periods import Ordinals, Period
 from joulecast.spec.scenarios import HistoricalRate
 
+_SEASON_TEST_YEARS, _SEASONAL_F = 10, 4
 _AGGREGATE: dict[str, Callable[..., Floats]] = {"sum": np.sum, "mean": np.mean, "max": np.max}
 
 
@@ -83,6 +85,24 @@ class Unfinished:
             values[:, inside] = goals[:, None]
         return path._settled(rows[:, None] & (years > 0) & (periods <= period.last(frequency)), values)
 
+    def evened(self, before: "Unfinished") -> "Unfinished":
+        """Spreads what was settled since `before` evenly through each year, for a driver with no seasons.
+
+        Its last year's shape is only trend and chance, and repeating that would make a saw-tooth.
+        """
+        own, per_year = self.series, self.series.frequency.per_year
+        if per_year == 1 or own.aggregate in ("last", "max"):
+            return self
+        years = self.held().reshape(len(own.entities), -1, per_year)
+        is_new = (own.periods > before.series.last_observed()[:, None]) & np.isfinite(own.values)
+        is_new &= (_has_no_seasons(before.series) & (years.min(axis=(1, 2)) > 0))[:, None]
+        totals = np.where(years > 0, years, 1).sum(axis=-1, keepdims=True)
+        pace = totals / np.concatenate([totals[:, :1], totals[:, :-1]], axis=1)
+        shape = is_new.reshape(years.shape) * pace ** (np.arange(per_year) / per_year)
+        shares = shape / np.maximum(shape.sum(axis=-1, keepdims=True), 1e-300)
+        amounts = np.where(shape > 0, years, 0).sum(axis=-1, keepdims=True)
+        return self._settled(is_new, (shares * amounts).reshape(own.values.shape))
+
     def historical_rate(self, which: HistoricalRate) -> Floats:
         """(entity, 1), from the years that end with each entity's last value."""
         per_year = self.series.frequency.per_year
@@ -141,3 +161,14 @@ class Unfinished:
     @staticmethod
     def _flat(by_season: Floats) -> Floats:
         return by_season.swapaxes(1, 2).reshape(len(by_season), -1)
+
+
+def _has_no_seasons(series: Series) -> Flags:
+    """By an F test of whether the change from one period to the next depends on the season."""
+    years = latest_years(series, _SEASON_TEST_YEARS)
+    logs = np.log(np.where(years > 0, years, np.nan)).reshape(len(years), -1)
+    changes = np.diff(logs, prepend=np.nan).reshape(years.shape)
+    by_season, count = observed_mean(changes, 1), np.isfinite(changes).sum(axis=(1, 2)) / years.shape[-1]
+    between = observed_mean((by_season - observed_mean(by_season)[:, None]) ** 2)
+    within = observed_mean((changes - by_season[:, None]) ** 2, (1, 2))
+    return (count >= 3) & (within > 1e-12) & ((count - 1) * between < _SEASONAL_F * within)

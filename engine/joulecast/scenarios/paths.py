@@ -92,6 +92,7 @@ class PathMaker:
 
     def _follow(self, path: Unfinished, course: Course, last: int, leaders: dict[str, Series]) -> Unfinished:
         fix = "State the rest, or say how it goes on with `then`, like `then: {growth: 2%}` or `then: hold`."
+        before, by_year = path, not course.follows
         if course.follows:
             path = path.grown(_following(path, course.follows, leaders[course.follows.driver]))
             fix = f"'{course.follows.driver}' needs positive values for those periods and the year before."
@@ -109,15 +110,17 @@ class PathMaker:
                 if path.series.last_observed().min() >= last:
                     break
                 if course.values:
-                    before = min(period.first(path.series.frequency) - 1, last)
+                    previous = min(period.first(path.series.frequency) - 1, last)
                     path.require(
-                        before, "State them too, or use `reach`, which grows from one value to the next."
+                        previous, "State them too, or use `reach`, which grows from one value to the next."
                     )
                 path = path.reaching(period, goals)
+                by_year &= period.frequency is Frequency.ANNUAL
+        path = path.evened(before) if by_year else path
         if course.then:
             onward = replace(path, key=(*path.key, "then"))
-            return (
-                onward.grown(0) if course.then == "hold" else self._follow(onward, course.then, last, leaders)
+            return self._follow(
+                onward, Course(growth=0.0) if course.then == "hold" else course.then, last, leaders
             )
         path.require(last, fix)
         return path

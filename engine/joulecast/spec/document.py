@@ -39,6 +39,8 @@ def read_document(path: Path, problems: Problems) -> dict[str, Any]:
             "Indent with spaces, close every bracket, and quote text that holds ':', '#' or starts with '*'."
         )
         what = f"This is not valid YAML: {error.problem}{began}."
+        if mark and (blank := _odd_blank(path, mark.line)):
+            fix = blank
         raise UserError(Problem(what, fix, file=path, line=mark.line + 1 if mark else None)) from None
     except yaml.reader.ReaderError as error:
         line = path.read_bytes()[: error.position].count(b"\n") + 1
@@ -47,6 +49,21 @@ def read_document(path: Path, problems: Problems) -> dict[str, Any]:
     if not isinstance(tree, dict):
         raise UserError(Problem("The file holds no keys.", "Write `key: value` lines.", file=path, line=1))
     return tree
+
+
+def _odd_blank(path: Path, line: int) -> str:
+    """Blanks that look like spaces, on that line or the one before it, with the fix."""
+    near = b"".join(path.read_bytes().splitlines()[max(line - 1, 0) : line + 1])
+    blanks = {
+        "\t": "a tab",
+        "\u00a0": "a no-break space",
+        "\u3000": "a full-width space",
+        "：": "a full-width colon",
+    }
+    found = [name for blank, name in blanks.items() if blank.encode() in near]
+    return (
+        f"There is {found[0]} here or on the line before. Type the plain character instead." if found else ""
+    )
 
 
 class _Builder:

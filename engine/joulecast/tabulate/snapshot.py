@@ -18,16 +18,18 @@ def data_tables(warehouse: Warehouse) -> dict[str, pd.DataFrame]:
         for name, series in warehouse.series.items()
         for entity, first, last, total in series.joint
     ]
-    tables = {"data": warehouse.long_table()}
+    tables = {"source_data": warehouse.long_table()}
     if totals:
-        tables["data_totals"] = pd.DataFrame(totals, columns=["variable", "entity", "first", "last", "total"])
+        tables["source_totals"] = pd.DataFrame(
+            totals, columns=["variable", "entity", "first", "last", "total"]
+        )
     return tables
 
 
 def saved_warehouse(results: Results) -> Warehouse:
     history, projections = {}, {}
-    totals = results.get("data_totals", pd.DataFrame(columns=["variable"]))
-    for name, rows in results["data"].groupby("variable", sort=False):
+    totals = results.get("source_totals", pd.DataFrame(columns=["variable"]))
+    for name, rows in results["source_data"].groupby("variable", sort=False):
         variable = results.record.variables[name]
         whole = _series(name, variable, rows, totals[totals["variable"] == name])
         last = Period.parse(variable.actual_until).ordinal if variable.actual_until else whole.end

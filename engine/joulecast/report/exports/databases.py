@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import duckdb
 import pandas as pd
 
 from joulecast.results.csv import column_types
@@ -15,7 +14,9 @@ def write_parquet(results: Results, folder: Path) -> None:
 
 
 def write_duckdb(results: Results, path: Path) -> None:
-    """The inputs are the table `data`, and run.json is the one row of `run`."""
+    """The inputs are the table `source_data`, and run.json is the one row of `run`."""
+    import duckdb
+
     try:
         with duckdb.connect(path) as database:
             for name, table in results.items():

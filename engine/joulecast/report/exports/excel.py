@@ -15,7 +15,7 @@ from joulecast.spec.report import Report
 
 ROWS_IN_A_SHEET = 1_048_575  # Excel's limit, less the heading
 _MOST_SHEETS_A_TABLE = 3
-_WORKINGS = ("data", "inputs", "drivers", "fitted", "seeds", "decomposition")
+_WORKINGS = ("source_data", "inputs", "drivers", "fitted", "seeds", "decomposition")
 _MOST_ROWS_OF_WORKINGS = 20_000  # more makes the workbook slow to write, send and open
 _FIRST = ("annual", "forecast", "growth_rates", "assumptions", "attribution", "adjustments", "scores")
 _LONGEST_NAME = 26  # Excel allows 31, which leaves room for " (2)"

@@ -24,4 +24,5 @@ def write_iamc(results: Results, path: Path) -> None:
     wide.insert(len(_KEYS), "Unit", wide["target"].map(units))
     wide = wide.assign(model="Joulecast " + wide["model"], entity=wide["entity"].replace("", _SINGLE_SERIES))
     wide = wide.replace({column: {name: f"{name}_" for name in _READ_AS_MISSING} for column in _KEYS})
-    write_csv(wide.rename(columns=_KEYS), path)
+    with path.open("wb") as file:
+        write_csv(wide.rename(columns=_KEYS), file)
