@@ -166,6 +166,20 @@ def test_twenty_years_out_it_follows_the_drivers(start, seasons, entities):
     assert np.log(yearly(0.05, 0.02)[-1] / boom[-1]) == pytest.approx(-0.3 * 20 * np.log(1.02), abs=0.04)
 
 
+def test_shifting_a_driver_whose_current_year_is_unpublished_moves_the_forecast():
+    rng = np.random.default_rng(10)
+    people = series("people", walk(rng, (6, 11), 0.01), "2000")
+    panel = history(
+        (seasonal(rng, months=132) * np.repeat(people.values, 12, axis=1))[:, :126], inputs=[people]
+    )
+    panel = panel.at(panel.origin)
+    path = project(panel, 36).inputs["people"]
+    told = {"people": path.with_values(path.values[0] * 1.1)}
+    moved = (forecast(Auto(), panel, 36, told) / forecast(Auto(), panel, 36))[:, -1]
+    assert moved == pytest.approx(1.1 ** estimates(explanation(Auto(), panel), "people"))
+    assert (moved > 1.05).all()
+
+
 def test_a_ramp_up_does_not_explode():
     path = forecast(Auto(), history([10, 35, 80, 170, 290, 460], "2015"), 20)[0]
     assert path[0] > 500

@@ -175,8 +175,10 @@ class Cleaned:
                 self.design.futures.inputs[name], *span
             )
             apart[np.isnan(apart)] = 0
-            apart = apart[..., 1:] - apart[..., :1]  # the target's last value already reflects the origin's
-            at_once = at_once + immediate[:, at, None] * apart
-            gradual = gradual + (response.long_run.elasticities - immediate)[:, at, None] * apart
+            # A departure at the origin is already in the target's last value, so it causes no jump.
+            # It phases in like the rest, or shifting a late-published driver would move nothing.
+            sudden = immediate[:, at, None] * (apart[..., 1:] - apart[..., :1])
+            at_once = at_once + sudden
+            gradual = gradual + response.long_run.elasticities[:, at, None] * apart[..., 1:] - sudden
         width = ADJUSTMENT_YEARS * self.seasons
         return at_once + trailing_sum(gradual, width) / width

@@ -37,7 +37,7 @@ class Trees(Member):
         }
         if (count := min(len(columns) for columns, _, _ in examples.values())) < _FEWEST_ROWS:
             raise CannotFit(
-                f"`trees` needs {_FEWEST_ROWS} examples for each range of horizons, and the history gives {count}. "
+                f"`trees` needs {_FEWEST_ROWS} examples per range of horizons, and {count} are present. "
                 "Supply more periods or entities, or use `pooled`."
             )
         seed = self.seed(cleaned.history)
