@@ -107,7 +107,7 @@ def main() -> None:
                     forecasts, seconds = peer(arguments.peers, contender, panel, folder)
                 rows.append({"spec": name, "contender": contender, "seconds": seconds, **summary(forecasts)})
                 print(
-                    {key: round(v, 2) if isinstance(v, float) else v for key, v in rows[-1].items()},
+                    {key: round(float(v), 2) if isinstance(v, float) else v for key, v in rows[-1].items()},
                     file=sys.stderr,
                 )
     print(pd.DataFrame(rows).to_string(index=False, float_format="{:.2f}".format, na_rep=""))

@@ -41,7 +41,9 @@ def chronos() -> Iterator[pd.DataFrame]:
     pipeline = Chronos2Pipeline.from_pretrained("amazon/chronos-2", device_map="cpu")
     for mode, inputs in MODES.items():
         for past, future in folds(inputs):
-            found = pipeline.predict_df(past, future, prediction_length=HORIZON, quantile_levels=[0.5])
+            found = pipeline.predict_df(
+                past, future, prediction_length=HORIZON, quantile_levels=[0.5], cross_learning=True
+            )
             yield found.assign(value=found["0.5"], mode=mode)
 
 

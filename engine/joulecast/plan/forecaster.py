@@ -106,6 +106,10 @@ class Forecaster:
     def errors(self, origin: int, mode: Mode) -> Task[ErrorModel | None]:
         """The errors that were known at `origin`."""
         folds = [fold for fold in self.calibration if fold.origin < origin]
+        is_refitted = origin == self.history.origin and not self.spec.forecast.fit_until
+        if is_refitted and not all(block.model.sees_own_history(block.history) for block in self.blocks):
+            # Such a model catches up only when it is refitted, so an old fit would overstate its errors.
+            folds = [fold for fold in folds if fold.origin == fold.fit_origin]
         outcomes, origins = [self.fold(fold, mode) for fold in folds], [fold.origin for fold in folds]
         known = self.history.target.until(origin)
         return task(steps.calibrate, outcomes, origins, known, label=self.named(self._at(origin), mode))

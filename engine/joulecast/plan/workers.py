@@ -82,7 +82,7 @@ def local_workers(jobs: int, cache: Cache) -> Iterator[Workers]:
 def cluster_workers(address: str) -> Iterator[Workers]:
     """Dask retries a lost worker's tasks elsewhere. Each worker keeps sub-fits in a cache of its own."""
     if not find_spec("distributed"):
-        raise UserError(Problem("`--cluster` needs Dask.", 'Install it with: pip install ".[cluster]"'))
+        raise UserError(Problem("`--cluster` needs Dask.", "Run `pip install 'joulecast[cluster]'`."))
     from distributed import Client, KilledWorker
 
     try:
