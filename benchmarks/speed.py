@@ -26,6 +26,7 @@ from joulecast.spec.load import load_spec
 from joulecast.spec.models import kind_names
 
 JOULECAST = [Path(sys.executable).with_name("joulecast")]
+REQUIRED = {"ensemble": {"members": ["structural", "seasonal_naive"]}}
 STATSFORECAST = """
 import sys, pandas as pd, statsforecast, statsforecast.models
 path, name, folds, *level = sys.argv[1:]
@@ -68,7 +69,7 @@ def simulated(
     spec = {
         "datasets": {"feeders": dataset},
         "target": "y",
-        "models": {kind: kind},
+        "models": {kind: {"kind": kind, **REQUIRED.get(kind, {})}},
         "forecast": {"horizon": 12},
     }
     spec |= {"drivers": ["output"], "weather": {"heating": "heating"}} if driven else {}
@@ -135,8 +136,9 @@ def kinds(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def large(arguments: argparse.Namespace, folder: Path) -> None:
-    """One backtest fold and the forecast. AutoETS gives its own intervals; `auto` runs folds to calibrate."""
-    backtest = {"origins": [f"{2003 + arguments.years}-12"], "horizon": 12}
+    """AutoETS gives its own intervals, while `auto` runs further folds to calibrate them."""
+    origins = [f"{2003 + arguments.years - back}-12" for back in range(arguments.folds)]
+    backtest = {"origins": origins, "horizon": 12}
     times = []
     for count in arguments.sizes[-2:]:
         spec = simulated(folder, count, arguments.years, "auto", backtest=backtest)
@@ -148,7 +150,7 @@ def large(arguments: argparse.Namespace, folder: Path) -> None:
         STATSFORECAST,
         folder / "data.csv",
         "AutoETS",
-        1,
+        arguments.folds,
         80,
         95,
     )
@@ -180,6 +182,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 1000, 10_000])
     parser.add_argument("--years", type=int, default=15)
+    parser.add_argument("--folds", type=int, default=0, help="backtest folds of `large`")
     parser.add_argument("--budget", type=float, default=600, help="seconds for one run of `kinds`")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:

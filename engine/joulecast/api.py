@@ -66,6 +66,8 @@ def run(
         clock.lap("run")
         findings = tabulate(plan, done, runner)
         clock.lap("tabulate")
+        if runner.ran:
+            store.trim(size_limit())
         policies = study.policies or Policies()
         notices = [*findings.notices, *_coverage(study)]
         hashes = policies.hashes | study.maker.files.hashes
@@ -87,9 +89,10 @@ def score_policies(
 ) -> Results:
     """Summarises and scores a spec's corpora."""
     loaded = load_spec(Path(spec))
-    with loaded.locating(), opened_cache(cache):
+    with loaded.locating(), opened_cache(cache) as store:
         _require(loaded.spec.policies, "policies", "policies: {acts: {path: documents}}")
         policies = _scored(loaded.spec, progress)
+        store.trim(size_limit())
         record = provenance(loaded, Warehouse({}), policies.hashes).model_copy(
             update={"notices": policies.notices}
         )
@@ -164,7 +167,6 @@ def opened_cache(keep: bool) -> Iterator[Cache]:
     if keep:
         with Cache(default_folder()).activated() as cache:
             yield cache
-            cache.trim(size_limit())
     else:
         with TemporaryDirectory(prefix="joulecast-") as scratch, Cache(Path(scratch)).activated() as cache:
             yield cache

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from joulecast.errors import Problems, RunError, UserError
+from joulecast.errors import Problems
 
 app = typer.Typer(
     help="Turns a YAML spec into a backtested outlook of energy demand.",
@@ -234,7 +234,9 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()
-    except (UserError, RunError, OSError, MemoryError) as error:
+    except Exception as error:
+        if os.environ.get("JOULECAST_DEBUG"):
+            raise
         from joulecast.terminal import report_error
 
         sys.exit(report_error(error))

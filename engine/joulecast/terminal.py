@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 import typer
 
-from joulecast.errors import Notice, UserError
+from joulecast.errors import Notice, RunError, UserError
 from joulecast.plan.execute import Progress
 from joulecast.plan.tasks import Task
 from joulecast.results.record import TargetRecord
@@ -201,6 +201,9 @@ def report_error(error: BaseException) -> int:
         say(f"Error: {place}{error.strerror or error}. {fix}", err=True)
     elif isinstance(error, MemoryError):
         say("Error: there is not enough memory. Run again with fewer `--jobs` or fewer entities.", err=True)
-    else:
+    elif isinstance(error, RunError):
         say(f"Error: {error}", err=True)
+    else:
+        say(f"Error: Joulecast stopped on a fault of its own. {type(error).__name__}: {error}", err=True)
+        say("Run again with JOULECAST_DEBUG=1 to see where, and report it.", err=True)
     return 1

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import joulecast
-from simulated import pick, values_of, write_spec
+from joulecast.periods import Frequency
+from simulated import economy, pick, values_of, write_economy, write_spec
 
 YEARS = np.arange(2000, 2020)
 ENTITIES = [(region, kind) for region in ("North", "South") for kind in ("homes", "shops")]
@@ -133,4 +134,20 @@ def test_targets_cannot_drive_each_other_in_a_circle(tmp_path):
         "use": {"drivers": ["customers"], "model": "mlr"},
     }
     with pytest.raises(joulecast.UserError, match="in a circle"):
+        joulecast.check(utility(tmp_path, targets=targets, scenarios={}))
+
+
+def test_a_national_row_in_the_data_does_not_count_twice(tmp_path):
+    tables = economy()
+    monthly = tables[Frequency.MONTHLY]
+    nation = monthly.groupby("period", as_index=False)[["demand", "heating"]].sum().assign(region="Nation")
+    tables[Frequency.MONTHLY] = pd.concat([monthly, nation])
+    results = joulecast.run(write_economy(tmp_path, tables, models={"m": "seasonal_naive"}))
+    assert values_of(results.total_forecast) == pytest.approx(values_of(results.forecast, entity="Nation"))
+    assert pick(results.ledger, topic="total")["entity"].tolist() == ["Nation"]
+
+
+def test_a_hierarchy_over_a_target_that_does_not_add_up_is_refused(tmp_path):
+    targets = {"use": {"drivers": ["income"], "model": "mlr"}}
+    with pytest.raises(joulecast.UserError, match="hierarchy: There is nothing to total"):
         joulecast.check(utility(tmp_path, targets=targets, scenarios={}))

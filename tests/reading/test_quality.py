@@ -79,7 +79,6 @@ def test_sound_data_raises_no_alarm(driver):
         (planted(np.s_[0, 50], 0), "sales in A is 0 in 2014-03"),
         (planted(np.s_[0, 2], np.nan), "sales in A lacks 1 value within its history (2010-03)"),
         (simulated(0).reshape(3, 8, 12).cumsum(axis=-1).reshape(3, -1), "year_to_date: true"),
-        (np.vstack([simulated(0)[:2], simulated(0)[:2].sum(axis=0)]), "sales in C is the sum of the other"),
     ],
 )
 def test_faults_in_the_target(sales, words):

@@ -11,6 +11,9 @@ from joulecast.errors import Key, Problem, Problems, UserError, listing, nearest
 from joulecast.periods import Ordinals
 from joulecast.spec.forecasting import Hierarchy
 
+_FEWEST_PARTS, _FEWEST_PERIODS = 2, 4
+_TOTAL_TOLERANCE = 0.02  # a published total may hold a few small places that the file does not list
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
@@ -42,7 +45,7 @@ def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
     entities = target.entities
     if target.aggregate != "sum" or entities == NO_ENTITY:
         return Tree(entities)
-    everything = np.arange(len(entities))
+    everything = np.flatnonzero(~is_own_total(target))
     if hierarchy is None:
         return Tree(entities, {"All entities" if "Total" in entities else "Total": everything})
     aggregates = _key_totals(entities) if all(KEY_SEPARATOR in entity for entity in entities) else {}
@@ -65,6 +68,18 @@ def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
         problems.append(Problem(what, "Leave its rows out with the dataset's `where`, or rename it.", key))
     problems.raise_any()
     return Tree(entities, aggregates)
+
+
+def is_own_total(target: Series) -> Flags:
+    """Marks an entity that is, period after period, the sum of all the others, as a national row is."""
+    marks = np.zeros(len(target.entities), dtype=bool)
+    largest = np.nansum(target.values, axis=-1).argmax()
+    total = target.values[largest]
+    usable = (total > 0) & (np.isfinite(target.values).sum(axis=0) > _FEWEST_PARTS)
+    if usable.sum() >= _FEWEST_PERIODS:
+        others = np.nansum(target.values[:, usable], axis=0) - total[usable]
+        marks[largest] = np.quantile(abs(others / total[usable] - 1), 0.8) < _TOTAL_TOLERANCE
+    return marks
 
 
 def _key_totals(entities: Sequence[str]) -> dict[str, Ordinals]:

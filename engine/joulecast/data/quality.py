@@ -25,7 +25,7 @@ FEWEST_COMPARED = 8
 
 def quality_notices(warehouse: Warehouse, target: str, inputs: Sequence[str]) -> list[Notice]:
     goal = warehouse.series[target]
-    notices = [*_gaps(goal), *_zeros(goal), *_total_among_entities(goal)]
+    notices = [*_gaps(goal), *_zeros(goal)]
     for name in dict.fromkeys([target, *inputs]):
         series = warehouse.series[name]
         if not series.values.size:
@@ -82,16 +82,6 @@ def _zeros(target: Series) -> list[Notice]:
     is_far_from_zero = np.fmin.reduce(others, axis=-1, initial=np.inf) > 0.3 * np.abs(observed_mean(others))
     text = "is 0 in {periods} and far from it otherwise. If 0 means missing, list it under `missing`."
     return notices_about(target, zeros & is_far_from_zero[:, None], TOPIC, text, warning=True)
-
-
-def _total_among_entities(target: Series) -> list[Notice]:
-    if target.aggregate != "sum" or len(target.entities) < 3:
-        return []
-    with np.errstate(all="ignore"):
-        share = target.values / np.nansum(target.values, axis=0)
-    is_total = (observed_mean(np.abs(share - 0.5)) < 0.002) & (np.isfinite(share).sum(axis=-1) >= 3)
-    text = "is the sum of the other entities, so totals would count them twice. Leave it out with `where`."
-    return _warning(target, text, is_total) if is_total.any() else []
 
 
 def _accumulation(series: Series) -> list[Notice]:

@@ -18,6 +18,12 @@ def check_study(study: Study) -> None:
     with problems.gather():
         _ = study.cases
     has_cases = not problems
+    wants_totals = spec.hierarchy and (
+        "total" in spec.hierarchy.model_fields_set or not spec.hierarchy.groups
+    )
+    if wants_totals and not any(panel.tree.aggregates for panel in study.panels.values()):
+        fix = "Only a target with an `entity` and `aggregate: sum` adds up across entities."
+        problems.append(Problem("There is nothing to total.", fix, ("hierarchy",)))
     for target, panel in study.panels.items():
         with problems.gather():
             if energy := spec.all_targets[target].load_factor:

@@ -77,6 +77,8 @@ def _data_changes(old: Results, new: Results) -> Iterator[Change]:
 
 def _differences(kind: str, key: str, old: Any, new: Any) -> Iterator[Change]:
     if isinstance(old, dict) and isinstance(new, dict):
+        if old.get("kind") != new.get("kind") and kind == "model":  # their options have nothing to compare
+            old, new = ({"kind": each.get("kind")} for each in (old, new))
         for name in {**old, **new}:
             if name not in _LABELS or isinstance(old.get(name) or new.get(name), dict):
                 separator = " " if key == "version of" else "."

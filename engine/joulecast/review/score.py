@@ -40,23 +40,19 @@ def _actuals(run: Results, name: str, spec: Spec, warehouse: Warehouse) -> pd.Da
         was, now = f"{target.frequency} {target.unit}".strip(), f"{found.frequency} {unit}".strip()
         what = f"The run's '{name}' is {was}, and this one is {now}."
         raise UserError(Problem(what, "Supply the same series.", spec.key_of(name)))
-    history = (
-        run["history"]
-        .loc[lambda rows: rows["target"] == name]
-        .pivot(index="entity", columns="period", values="value")
+    history = run["history"].loc[lambda rows: rows["target"] == name]
+    past = history.pivot(index="entity", columns="period", values="value")
+    first, origin = (Period.parse(label).ordinal for label in (past.columns[0], target.origin))
+    labels = target.frequency.labels(np.arange(first, origin + 1))
+    values = past.reindex(index=target.entities, columns=labels).to_numpy()
+    earlier = Series(name, target.frequency, target.entities, first, values, target.aggregate)
+    tree = build_tree(earlier, Spec.model_validate(run.record.spec).hierarchy)
+    later = aligned(masked(found, spec)[0], earlier)[0].between(
+        origin + 1, Period.parse(target.until).ordinal
     )
-    first, origin = (Period.parse(label).ordinal for label in (history.columns[0], target.origin))
-    like = Series(
-        name, target.frequency, target.entities, origin, np.empty((len(target.entities), 0)), target.aggregate
-    )
-    tree = build_tree(like, Spec.model_validate(run.record.spec).hierarchy)
-    past = history.reindex(
-        index=tree.nodes, columns=target.frequency.labels(np.arange(first, origin + 1))
-    ).to_numpy()
-    later = aligned(masked(found, spec)[0], like)[0].between(origin + 1, Period.parse(target.until).ordinal)
     columns = {
         "actual": tree.summed(later.values),
-        "scale": naive_error(past, target.frequency.per_year)[:, None],
+        "scale": naive_error(tree.summed(values), target.frequency.per_year)[:, None],
         "is_entity": (np.arange(len(tree.nodes)) < len(tree.entities))[:, None],
     }
     return long_table(
