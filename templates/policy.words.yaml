@@ -18,7 +18,7 @@ policy.verdict.unconfirmed:
 policy.verdict.unknown:
   en: "The backtest could not be scored both with and without the policy index."
   zh: "无法同时计算使用和不使用政策指数的回测误差。"
-policy.verdict.of: {en: "Tested on: {names}.", zh: "检验对象：{names}。"}
+policy.verdict.of: {en: "Target and model tested: {names}.", zh: "检验对象：{names}。"}
 policy.timeline: {en: "Each document's PMC index, by date", zh: "各文件的 PMC 指数（按日期）"}
 policy.timeline_note:
   en: "A document dated only by its year is placed at the end of that year."

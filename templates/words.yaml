@@ -249,7 +249,7 @@ scores_note:
   zh: MAPE 为平均绝对百分比误差；RMSE 对大误差更敏感；MASE 是误差与训练期朴素预测误差之比；偏差为正表示预测偏高。
 scores_pooled: {en: "These cover all entities, without their totals.", zh: 统计涵盖全部对象，不含合计。}
 chart.backtest: {en: "Forecast against actual, {mode}", zh: "预测值与实际值：{mode}"}
-backtest.chart_note: {en: "A new forecast starts every {ahead}.", zh: "每隔 {ahead}重新预测一次。"}
+backtest.chart_note: {en: "Forecasts start {ahead} apart.", zh: "每隔 {ahead}重新预测一次。"}
 origin: {en: Last data seen, zh: 预测起点}
 first_origin: {en: Test begins, zh: 回测开始}
 chart.horizon: {en: "Error by distance ahead, {mode}", zh: "误差随预测期的变化：{mode}"}
