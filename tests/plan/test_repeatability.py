@@ -124,3 +124,12 @@ def test_series_of_unequal_length_and_a_year_that_has_begun(tmp_path):
     truth = pick(whole, region="E1").query("period > '2009'")["demand"].sum()
     assert values_of(results.annual, entity="E1", period="2009") == pytest.approx([truth], rel=0.03)
     assert pick(results.ledger, topic="early_end")["entity"].tolist() == ["E1"]
+
+
+def test_reordered_groups_keep_their_own_intervals(tmp_path):
+    groups = [("One", ["E0"]), ("Two", ["E1", "E2"])]
+    first, second = (
+        joulecast.run(write_economy(tmp_path, hierarchy={"groups": dict(order)})).annual
+        for order in (groups, groups[::-1])
+    )
+    assert pick(second, entity="One")["hi80"].tolist() == pick(first, entity="One")["hi80"].tolist()

@@ -22,10 +22,11 @@ class Tree:
     entities: tuple[str, ...]
     aggregates: dict[str, Ordinals] = field(default_factory=dict)
     """The rows of each aggregate's members."""
+    nodes: tuple[str, ...] = field(init=False)
+    """A field, so that their order is part of the key of every task that holds the tree."""
 
-    @property
-    def nodes(self) -> tuple[str, ...]:
-        return (*self.entities, *self.aggregates)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "nodes", (*self.entities, *self.aggregates))
 
     def totals(self, values: Floats) -> Floats:
         """From (..., entity, period) to (..., aggregate, period). A missing member leaves it missing."""
