@@ -95,3 +95,19 @@ def test_the_last_published_value_does_count(tmp_path):
     quarterly = tables[Frequency.QUARTERLY]
     quarterly.loc[quarterly["period"] == "2006Q4", "gdp"] *= 1.05
     assert not np.allclose(before, as_known(tmp_path, tables))
+
+
+def test_a_masked_driver_stays_hidden_beside_its_publishers_projection(tmp_path):
+    def forecast(factor):
+        tables = economy(years=13)
+        tables[Frequency.MONTHLY] = tables[Frequency.MONTHLY].query("period < '2009'")
+        annual = tables[Frequency.ANNUAL]
+        annual.loc[annual["period"] == "2009", "people"] *= factor
+        masking = [{"variable": "people", "periods": [2009], "reason": "Test"}]
+        spec = write_economy(tmp_path, tables, masking=masking, intervals=False, backtest={"origins": []})
+        spec.write_text(
+            spec.read_text().replace("path: annual.csv", "path: annual.csv\n    actual_until: 2009")
+        )
+        return joulecast.run(spec).forecast["value"]
+
+    np.testing.assert_array_equal(forecast(1), forecast(1000))

@@ -63,7 +63,7 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
             notices += [] if series.derived_from else unmatched
     problems.raise_any()
     projections = {
-        each: _with_projection(warehouse, each, target)
+        each: _with_projection(found[each], warehouse.projections[each], target)
         for each in driver_names
         if each in warehouse.projections
     }
@@ -128,9 +128,8 @@ def _on_entities(series: Series, target: Series) -> tuple[Series, list[str]]:
     return join(series, target.entities)
 
 
-def _with_projection(warehouse: Warehouse, name: str, target: Series) -> Series:
+def _with_projection(past: Series, later: Series, target: Series) -> Series:
     """History and projection together, so that a period with some of each can be rolled up."""
-    past, later = warehouse.series[name], warehouse.projections[name]
     later = later.for_entities(past.entities)
     known = past.window(past.start, later.end)
     whole = past.with_values(np.where(np.isfinite(known), known, later.window(past.start, later.end)))
