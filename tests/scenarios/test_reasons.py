@@ -167,3 +167,19 @@ def test_a_fan_is_wider_than_the_models_own_band(tmp_path):
     results = joulecast.run(write_economy(tmp_path, economy(), scenarios=scenarios))
     fan, band = (pick(table, entity="E0", period="2012").iloc[0] for table in (results.fan, results.annual))
     assert fan.lo80 < band.lo80 < band.hi80 < fan.hi80
+
+
+def test_an_amount_in_the_history_leaves_other_entities_joint_totals_alone(tmp_path):
+    tables = economy()
+    monthly = next(iter(tables.values()))
+    monthly["demand"] = monthly.groupby(["region", monthly["period"].str[:4]])["demand"].cumsum()
+    monthly.loc[monthly["period"].str.endswith("-01") & (monthly["period"] > "2005"), "demand"] = np.nan
+    plant = {"entities": ["E1"], "add": {2008: 12}, "per": "year", "reason": "Test"}
+    scenarios = {"base": {}, "more": {"adjustments": {"plant": plant}}}
+    spec = write_economy(tmp_path, tables, scenarios=scenarios, **QUICK)
+    spec.write_text(
+        spec.read_text().replace("demand:\n        aggregate: sum", "demand: {year_to_date: true}")
+    )
+    forecast = joulecast.run(spec).forecast
+    base, more = (values_of(forecast, scenario=name, entity="E0") for name in scenarios)
+    assert more == pytest.approx(base, rel=1e-9)

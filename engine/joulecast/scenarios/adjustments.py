@@ -1,12 +1,12 @@
 """What history cannot show, added to a model's output or multiplied into it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from joulecast.data.hierarchy import selected
-from joulecast.data.series import Flags, Floats, Series
+from joulecast.data.series import Flags, Floats, Joint, Series
 from joulecast.errors import Key, Problem, UserError
 from joulecast.periods import Frequency, Ordinals
 from joulecast.scenarios.inheritance import Stated
@@ -58,7 +58,15 @@ def taken_out(target: Series, effects: Sequence[Effect]) -> Series:
     if not effects:
         return target
     factor, amount = combined(effects, slice(len(target.periods)))
-    return target.with_values((target.with_joint_shared().values - amount) / factor)
+    without = (target.with_joint_shared().values - amount) / factor
+    rows = dict(zip(target.entities, without, strict=True))
+
+    def reduced(joint: Joint) -> Joint:
+        total = rows[joint.entity][joint.first - target.start : joint.last - target.start + 1].sum()
+        return joint._replace(total=float(total)) if joint.last > joint.first else joint
+
+    values = np.where(np.isnan(target.values), np.nan, without)
+    return replace(target, values=values, joint=tuple(map(reduced, target.joint)))
 
 
 def _rows(
