@@ -151,3 +151,15 @@ def test_a_hierarchy_over_a_target_that_does_not_add_up_is_refused(tmp_path):
     targets = {"use": {"drivers": ["income"], "model": "mlr"}}
     with pytest.raises(joulecast.UserError, match="hierarchy: There is nothing to total"):
         joulecast.check(utility(tmp_path, targets=targets, scenarios={}))
+
+
+def test_an_amount_in_a_products_history_is_refused_since_it_would_count_twice(tmp_path):
+    plant = {
+        "target": "sales",
+        "entities": ["North/shops"],
+        "add": {2015: 9},
+        "per": "year",
+        "reason": "Test",
+    }
+    with pytest.raises(joulecast.UserError, match="only what is new after 2019"):
+        joulecast.check(utility(tmp_path, scenarios={"s": {"adjustments": {"plant": plant}}}))

@@ -7,7 +7,7 @@ import numpy as np
 
 from joulecast.data.history import History
 from joulecast.data.series import Series
-from joulecast.errors import Problems
+from joulecast.errors import Problem, Problems, UserError
 from joulecast.scenarios.adjustments import Effect, effect_of
 from joulecast.scenarios.cases import WEATHER, Case, Cause, Setting
 from joulecast.scenarios.files import PathFiles
@@ -69,9 +69,14 @@ class CaseMaker:
         for label, stated in assumptions.adjustments.items():
             with problems.gather():
                 target = stated.options.target or next(iter(self.makers))
-                effect = effect_of(
-                    stated, self.makers[target].history.target, self.horizons[target], self.groups
-                )
+                past = self.makers[target].history.target
+                effect = effect_of(stated, past, self.horizons[target], self.groups)
+                if self.spec.all_targets[target].product and effect.reaches_into(len(past.periods)):
+                    what = f"This starts in the history, which the factors of '{target}' already hold."
+                    fix = (
+                        f"Adjust a factor, or state only what is new after {past.frequency.label(past.end)}."
+                    )
+                    raise UserError(Problem(what, fix, stated.key))
                 case[Cause("adjustment", label)] = Setting(effects={target: effect})
         problems.raise_any()
         return case
