@@ -212,3 +212,15 @@ def test_the_default_headline_is_the_best_that_answers_to_the_scenarios(tmp_path
     assert joulecast.run(write_single(tmp_path, columns, **sections)).record.targets["y"].headline == "line"
     sections["scenarios"] = {"s": {"drivers": {"x": {"growth": "1%"}}}}
     assert joulecast.run(write_single(tmp_path, columns, **sections)).record.targets["y"].headline == "mlr"
+
+
+def test_an_entitys_change_replaces_the_wider_change_of_that_name(tmp_path):
+    exceptions = {"E1": {"multiply": 1.2}, "E2": {"shift": 0}}
+    paths = {
+        "base": {"growth": "0%"},
+        "s": {"growth": "0%", "multiply": 1.1, "shift": 5, "entities": exceptions},
+    }
+    scenarios = {name: {"drivers": {"people": path}} for name, path in paths.items()}
+    drivers = joulecast.run(write_economy(tmp_path, intervals=False, scenarios=scenarios)).drivers
+    base, changed = (values_of(drivers, variable="people", period="2012", scenario=name) for name in paths)
+    assert changed == pytest.approx(base * [1.1, 1.2, 1.1] + [5, 5, 0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from joulecast.scenarios.ramps import ramp
 from joulecast.spec.scenarios import Course, DriverPath, EntityPath, Follows, PathFile
 
 Waypoints = list[tuple[Period, Floats]]
+_CHANGES = ("extra_growth", "multiply", "shift", "shocks")
 
 
 @dataclass
@@ -72,18 +74,19 @@ class PathMaker:
             for name, own, rows in self.exceptions(layer)
         ]
         values = path.values.copy()
-        for position, (options, rows, key) in enumerate(steps):
+        for part, (position, (options, rows, key)) in product(("form", *_CHANGES), enumerate(steps)):
             for later, later_rows, _ in steps[position + 1 :]:
-                rows = rows & ~later_rows if later.form else rows
-            if not rows.any():
+                rows = rows & ~later_rows if later.form or _states(later, part) else rows
+            if not (_states(options, part) and rows.any()):
                 continue
-            entities = known.entities_where(rows)
-            start = Unfinished.to(path.end, known.for_entities(entities), key)
-            if options.form:
+            start = Unfinished.to(path.end, known.for_entities(known.entities_where(rows)), key)
+            if part == "form":
                 values[rows] = self._follow(start, options, path.end, leaders).series.window(
                     path.start, path.end
                 )
-            values[rows] = _modified(path.with_values(values[rows]), start, options)
+            else:
+                change = EntityPath.model_construct(**{part: getattr(options, part)})
+                values[rows] = _modified(path.with_values(values[rows]), start, change)
         if np.isinf(values).any():
             raise UserError(
                 Problem("The path grows past any number that can be held.", "Lower its growth.", layer.key)
@@ -137,6 +140,10 @@ class PathMaker:
             )
         ordered = sorted(points, key=lambda period: period.last(frequency))
         return [(period, np.full(count, points[period])) for period in ordered]
+
+
+def _states(options: EntityPath, part: str) -> bool:
+    return getattr(options, part) not in (None, ())
 
 
 def _leaders(path: DriverPath) -> list[str]:
