@@ -133,3 +133,9 @@ def test_reordered_groups_keep_their_own_intervals(tmp_path):
         for order in (groups, groups[::-1])
     )
     assert pick(second, entity="One")["hi80"].tolist() == pick(first, entity="One")["hi80"].tolist()
+
+
+def test_turning_intervals_off_changes_no_reconciled_forecast(tmp_path):
+    sections = {"hierarchy": {"reconcile": "mint"}, "backtest": {"origins": ["2008-12"], "horizon": 6}}
+    on, off = (joulecast.run(write_economy(tmp_path, intervals=each, **sections)) for each in (True, False))
+    np.testing.assert_array_equal(values_of(on.forecast), values_of(off.forecast))

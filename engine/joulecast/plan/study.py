@@ -13,6 +13,7 @@ from joulecast.data.series import Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.errors import Notice, Problems
 from joulecast.evaluation.folds import Schedule, last_forecast_period, schedule_backtest
+from joulecast.plan.blocks import uses_mint
 from joulecast.plan.links import Link, linked_panel
 from joulecast.policy.policies import Policies
 from joulecast.scenarios.casemaker import CaseMaker
@@ -125,9 +126,9 @@ def prepare(spec: Spec, warehouse: Warehouse, policies: Policies | None) -> Stud
                 upstream = {each: study.panels[each] for each in needs[name]}
                 study.panels[name], study.links[name] = linked_panel(spec, warehouse, name, upstream)
     for name, panel in study.panels.items():
-        history = panel.history
+        history, calibrating = panel.history, spec.intervals or uses_mint(spec, panel)
         with problems.gather():
-            study.schedules[name] = schedule_backtest(spec.backtest, history, spec.intervals)
+            study.schedules[name] = schedule_backtest(spec.backtest, history, calibrating)
         with problems.gather():
             # Targets of one frequency end together, so that one can drive another to the last period.
             origin = max(
