@@ -163,3 +163,11 @@ def test_an_amount_in_a_products_history_is_refused_since_it_would_count_twice(t
     }
     with pytest.raises(joulecast.UserError, match="only what is new after 2019"):
         joulecast.check(utility(tmp_path, scenarios={"s": {"adjustments": {"plant": plant}}}))
+
+
+def test_an_entity_that_is_about_half_of_the_whole_is_still_a_part(tmp_path):
+    tables = economy()
+    noise = np.random.default_rng(0).normal(1, 0.005, 360)
+    tables[Frequency.MONTHLY]["demand"] = np.repeat([100, 200, 300], 120) * noise
+    results = joulecast.run(write_economy(tmp_path, tables, models={"m": "naive"}, intervals=False))
+    assert values_of(results.total_forecast) == pytest.approx(600, rel=0.02)

@@ -13,6 +13,7 @@ from joulecast.spec.forecasting import Hierarchy
 
 _FEWEST_PARTS, _FEWEST_PERIODS = 2, 4
 _TOTAL_TOLERANCE = 0.02  # a published total may hold a few small places that the file does not list
+_MANY_PARTS, _ROUNDING = 10, 0.001  # among fewer, one entity may well be about half of the whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ def is_own_total(target: Series) -> Flags:
     usable = (total > 0) & (np.isfinite(target.values).sum(axis=0) > _FEWEST_PARTS)
     if usable.sum() >= _FEWEST_PERIODS:
         others = np.nansum(target.values[:, usable], axis=0) - total[usable]
-        marks[largest] = np.quantile(abs(others / total[usable] - 1), 0.8) < _TOTAL_TOLERANCE
+        tolerance = _TOTAL_TOLERANCE if len(marks) > _MANY_PARTS else _ROUNDING
+        marks[largest] = np.quantile(abs(others / total[usable] - 1), 0.8) < tolerance
     return marks
 
 
