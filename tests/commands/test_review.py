@@ -98,3 +98,20 @@ def test_score_sets_an_old_run_against_what_happened(tmp_path, capsys):
     assert pick(review["outturn"], entity="Total")["actual"].sum() == pytest.approx(actual.sum())
     summarise_outturn(review)
     assert "demand, Total in 2009-12" in capsys.readouterr().out
+
+
+def test_a_new_edition_of_a_path_file_is_never_put_down_to_data(tmp_path):
+    def run(name, slope, level, file):
+        (tmp_path / file).write_text(f"year,x\n2006,{level}\n")
+        path = {"file": {"path": file, "time": "year", "variables": ["x"]}}
+        sections = {"models": {"m": "linear"}, "forecast": {"until": 2006}}
+        spec = write_single(
+            tmp_path, {"y": slope * X, "x": X}, scenarios={"s": {"drivers": {"x": path}}}, **sections
+        )
+        joulecast.run(spec, tmp_path / name)
+        return tmp_path / name
+
+    old = run("old", 2, 30, "april.csv")
+    assert parts(joulecast.diff(old, run("new", 3, 40, "october.csv"))) == pytest.approx([30, 30, 0])
+    with pytest.raises(joulecast.UserError, match="has changed since the run"):
+        joulecast.diff(old, run("overwritten", 3, 40, "april.csv"))

@@ -88,6 +88,10 @@ def _rerun(old: Results, new: Results, assuming: Results, rows: pd.DataFrame, ru
             for target, panel in study.panels.items()
             for name, case in study.cases.items()
         }
+        for name, digest in study.maker.files.hashes.items():
+            if assuming.record.data_hashes.get(name, digest) != digest:
+                what = f"The file of {name} has changed since the run that read it."
+                raise UserError(Problem(what, "Restore it, and give each edition a name of its own."))
     except UserError as error:
         context = "The old model cannot be rerun on the new data, so the gap cannot be split."
         raise UserError(Problem(context), *error.problems) from None
