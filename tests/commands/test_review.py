@@ -115,3 +115,14 @@ def test_a_new_edition_of_a_path_file_is_never_put_down_to_data(tmp_path):
     assert parts(joulecast.diff(old, run("new", 3, 40, "october.csv"))) == pytest.approx([30, 30, 0])
     with pytest.raises(joulecast.UserError, match="has changed since the run"):
         joulecast.diff(old, run("overwritten", 3, 40, "april.csv"))
+
+
+def test_other_origins_for_mint_are_a_change_of_model(tmp_path):
+    for origin in ("2006-12", "2008-12"):
+        spec = write_economy(
+            tmp_path, hierarchy={"reconcile": "mint"}, backtest={"origins": [origin]}, intervals=False
+        )
+        joulecast.run(spec, tmp_path / origin)
+    gaps = joulecast.diff(tmp_path / "2006-12", tmp_path / "2008-12")["diff"]
+    assert gaps["model"].all()
+    assert not gaps[["data", "assumptions"]].any(axis=None)

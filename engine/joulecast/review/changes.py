@@ -46,6 +46,8 @@ def _models(run: Results) -> dict[str, Any]:
     spec: dict[str, Any] = run.record.spec
     models = spec["models"] or {"auto": {"kind": "auto"}}
     used = {name: models.get(target.headline, models) for name, target in run.record.targets.items()}
+    if (spec["hierarchy"] or {}).get("reconcile") == "mint":  # the folds' errors are its weights
+        used["backtest"] = spec["backtest"]
     return used | {"fit_until": spec["forecast"]["fit_until"]}
 
 
