@@ -183,3 +183,15 @@ def test_an_amount_in_the_history_leaves_other_entities_joint_totals_alone(tmp_p
     forecast = joulecast.run(spec).forecast
     base, more = (values_of(forecast, scenario=name, entity="E0") for name in scenarios)
     assert more == pytest.approx(base, rel=1e-9)
+
+
+def test_a_child_drops_an_adjustment_only_by_its_right_name(tmp_path):
+    def run(name):
+        parent = {"adjustments": {"plant": {"add": {2010: 50}, "per": "year", "reason": "Test"}}}
+        scenarios = {"with": parent, "without": {"extends": "with", "adjustments": {name: None}}}
+        sections = {"models": {"m": "naive"}, "scenarios": scenarios, "forecast": {"horizon": 1}}
+        return joulecast.run(write_single(tmp_path, {"y": [100] * 10}, **sections))
+
+    assert values_of(run("plant").forecast) == pytest.approx([150, 100])
+    with pytest.raises(joulecast.UserError, match=r"none called 'plants'.*'plant'"):
+        run("plants")

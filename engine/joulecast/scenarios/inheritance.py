@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from joulecast.errors import Key
+from joulecast.errors import Key, Problem, UserError, nearest
 from joulecast.spec.policies import PolicyChanges
 from joulecast.spec.scenarios import Adjustment, DriverPath, Scenario, Uncertainty, WeatherCase
 
@@ -68,8 +68,10 @@ def _extended(parent: Assumptions, name: str, scenario: Scenario) -> Assumptions
     for label, adjustment in scenario.adjustments.items():
         if adjustment:
             adjustments[label] = Stated(adjustment, (*key, "adjustments", label))
-        else:
-            adjustments.pop(label, None)
+        elif not adjustments.pop(label, None):
+            what = f"An empty entry drops an inherited adjustment, and there is none called '{label}'."
+            fix = nearest(label, parent.adjustments) if parent.adjustments else "State it, or remove it."
+            raise UserError(Problem(what, fix, (*key, "adjustments", label)))
     policies = dict(parent.policies)
     for corpus, changes in scenario.policies.items():
         earlier = policies.get(corpus, PolicyChanges())
