@@ -195,3 +195,9 @@ def test_a_child_drops_an_adjustment_only_by_its_right_name(tmp_path):
     assert values_of(run("plant").forecast) == pytest.approx([150, 100])
     with pytest.raises(joulecast.UserError, match=r"none called 'plants'.*'plant'"):
         run("plants")
+
+
+def test_a_sweep_over_a_driver_that_the_model_ignores_is_refused(tmp_path):
+    sweep = {"drivers": {"gdp": {"growth": ["1%", "2%"]}}}
+    with pytest.raises(joulecast.UserError, match="The sweep changes gdp, which the headline model ignores"):
+        joulecast.check(write_economy(tmp_path, sweep=sweep, models={"m": "drift"}))

@@ -36,7 +36,19 @@ def check_study(study: Study) -> None:
                 headline = stated_headline(spec, target)
                 ignored = {label: own[label].ignored_changes() for label in ([headline] if headline else own)}
                 problems += ignoring_problems(spec, ignored)
+    if not problems:
+        problems += _sweep_problems(study, forecasters)
     problems.raise_any()
+
+
+def _sweep_problems(study: Study, forecasters: Forecasters) -> Iterator[Problem]:
+    spec = study.spec
+    for name in spec.sweep.drivers if spec.sweep else ():
+        headlines = (forecasters[target, stated_headline(spec, target) or ""] for target in study.panels)
+        used = any(each.responds_to(Cause("driver", name), *study.cases.values()) for each in headlines)
+        if not used and name not in spec.forecast.accept_ignored:
+            what = f"The sweep changes {name}, which the headline model ignores."
+            yield Problem(what, "Choose a model that uses it, or leave it out.", ("sweep", "drivers", name))
 
 
 def ignoring_problems(spec: Spec, candidates: Mapping[str, Mapping[Cause, str]]) -> Iterator[Problem]:
