@@ -224,3 +224,16 @@ def test_an_entitys_change_replaces_the_wider_change_of_that_name(tmp_path):
     drivers = joulecast.run(write_economy(tmp_path, intervals=False, scenarios=scenarios)).drivers
     base, changed = (values_of(drivers, variable="people", period="2012", scenario=name) for name in paths)
     assert changed == pytest.approx(base * [1.1, 1.2, 1.1] + [5, 5, 0])
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"sweep": {"drivers": {"x": {"growth": ["-150%"]}}}},
+        {"scenarios": {"s": {"drivers": {"x": {"growth": "-150%"}}}}},
+        {"scenarios": {"s": {"drivers": {"x": {"extra_growth": "-150%"}}}}},
+    ],
+)
+def test_no_rate_is_below_minus_100_percent(tmp_path, sections):
+    with pytest.raises(UserError, match="below -100%"):
+        joulecast.run(write_single(tmp_path, {"y": 2 * X, "x": X}, models={"m": "linear"}, **sections))

@@ -42,7 +42,7 @@ def drawn_cases(maker: CaseMaker, assumptions: Assumptions, base: Case, seed: in
     for position in range(DRAWS):
         varied = assumptions
         for driver, rates in draws.items():
-            varied = varied.with_path(driver, DriverPath(extra_growth=float(rates[position])), ())
+            varied = varied.with_path(driver, DriverPath(extra_growth=max(float(rates[position]), -1.0)), ())
         cases.append({**base, **maker.drivers_case(varied)})
     return cases
 

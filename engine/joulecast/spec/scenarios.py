@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
+from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
 from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset, Variable
@@ -13,6 +13,15 @@ MAX_SWEEP = 10_000
 
 ByPeriod = Annotated[dict[SpecPeriod, float], Field(min_length=1)]
 HistoricalRate = Literal["latest", "mean", "min_nonnegative"]
+
+
+def _possible(rate: float) -> float:
+    if rate < -1:
+        raise ValueError("Growth cannot be below -100%.")
+    return rate
+
+
+Growth = Annotated[Rate, AfterValidator(_possible)]
 
 
 def _one_of(options: Options, keys: tuple[str, ...], required: bool = False) -> None:
@@ -40,7 +49,7 @@ class Follows(Options):
 
 class Shock(Options):
     periods: Span
-    change: Rate
+    change: Growth
 
 
 class Uncertainty(Options):
@@ -68,7 +77,7 @@ class Course(Options):
     """A value for every period, or for every year."""
     reach: ByPeriod | None = None
     """Values to arrive at, by constant growth."""
-    growth: HistoricalRate | Rate | Annotated[dict[SpecPeriod, Rate], Field(min_length=1)] | None = None
+    growth: HistoricalRate | Growth | Annotated[dict[SpecPeriod, Growth], Field(min_length=1)] | None = None
     """Per year. By period, each rate holds until the next."""
     file: PathFile | None = None
     follows: Follows | None = None
@@ -84,9 +93,6 @@ class Course(Options):
         _one_of(self, _FORMS, required=type(self) is Course)
         if self.then and self.form not in ("values", "reach", "file"):
             raise ValueError("`then` continues `values`, `reach` or `file`. Add one, or remove `then`.")
-        rates = self.growth.values() if isinstance(self.growth, dict) else [self.growth]
-        if any(isinstance(rate, float) and rate < -1 for rate in rates):
-            raise ValueError("Growth cannot be below -100%.")
         return self
 
 
@@ -96,7 +102,7 @@ _FORMS = ("values", "reach", "growth", "file", "follows")
 class EntityPath(Course):
     """Without a course of its own, the changes below apply to the parent scenario's path."""
 
-    extra_growth: Rate | None = None
+    extra_growth: Growth | None = None
     multiply: float | ByPeriod | None = None
     shift: float | ByPeriod | None = None
     shocks: tuple[Shock, ...] = ()
@@ -172,14 +178,14 @@ class Scenario(Credits):
 
 
 class Steps(Options):
-    first: Rate
-    last: Rate
+    first: Growth
+    last: Growth
     steps: int = Field(ge=2, le=MAX_SWEEP)
 
 
 class SweptDriver(Options):
-    growth: Steps | tuple[Rate, ...] = ()
-    extra_growth: Steps | tuple[Rate, ...] = ()
+    growth: Steps | tuple[Growth, ...] = ()
+    extra_growth: Steps | tuple[Growth, ...] = ()
     multiply: tuple[NonNegativeFloat, ...] = ()
     shift: tuple[float, ...] = ()
 
