@@ -237,3 +237,9 @@ def test_an_entitys_change_replaces_the_wider_change_of_that_name(tmp_path):
 def test_no_rate_is_below_minus_100_percent(tmp_path, sections):
     with pytest.raises(UserError, match="below -100%"):
         joulecast.run(write_single(tmp_path, {"y": 2 * X, "x": X}, models={"m": "linear"}, **sections))
+
+
+def test_a_shock_in_the_history_is_listed_as_overridden(tmp_path):
+    shock = {"periods": {"first": 2004, "last": 2004}, "change": "-10%"}
+    results = annual(tmp_path, {"x": {"growth": "0%", "shocks": [shock]}})
+    assert pick(results.ledger, topic="override")["period"].tolist() == ["2004 to 2005"]

@@ -10,11 +10,12 @@ from joulecast.data.gaps import seasonally_interpolated
 from joulecast.data.panel import Panel
 from joulecast.data.series import NO_ENTITY, Flags, Series
 from joulecast.errors import Notice, listing
+from joulecast.periods import Period
 from joulecast.plan.study import Study
 from joulecast.scenarios.cases import paths_of
 from joulecast.scenarios.inheritance import Assumptions
 from joulecast.spec.fields import Options
-from joulecast.spec.scenarios import EntityPath
+from joulecast.spec.scenarios import PathFile
 from joulecast.tabulate.frames import Pieces, long_table, percent_change
 from joulecast.tabulate.past import is_shared
 
@@ -65,7 +66,7 @@ def assumption_notices(study: Study, panel: Panel) -> Iterator[Notice]:
                 continue
             frequency = known.frequency
             first = int(frequency.containing(history.frequency.last_day(history.origin) + 1))
-            first = min([first, *(start for path in paths for start in _stated_starts(path, known))])
+            first = min([first, *(period.first(frequency) for period in _periods_in(tuple(paths)))])
             if known.end >= first:
                 text = "Known values stand in these periods, in place of what the scenario assumes."
                 yield Notice(
@@ -93,9 +94,12 @@ def assumption_notices(study: Study, panel: Panel) -> Iterator[Notice]:
             yield Notice("projection", f"No path is stated, so {who}.", name, scenario=listing(left_out, 20))
 
 
-def _stated_starts(path: EntityPath, known: Series) -> list[int]:
-    growth = path.growth if isinstance(path.growth, dict) else {}
-    return [period.first(known.frequency) for period in (*(path.values or ()), *(path.reach or ()), *growth)]
+def _periods_in(value: object) -> Iterator[Period]:
+    if isinstance(value, Period):
+        yield value
+    elif isinstance(value, Options | dict | tuple) and not isinstance(value, PathFile):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from _periods_in(item)
 
 
 def _sources(study: Study, panel: Panel, path: Series, assumptions: Assumptions) -> np.ndarray:
