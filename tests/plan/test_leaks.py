@@ -111,3 +111,9 @@ def test_a_masked_driver_stays_hidden_beside_its_publishers_projection(tmp_path)
         return joulecast.run(spec).forecast["value"]
 
     np.testing.assert_array_equal(forecast(1), forecast(1000))
+
+
+def test_a_mask_that_reaches_no_model_says_so(tmp_path):
+    masking = [{"variable": "people", "periods": [2005], "reason": "Census"}]
+    notices = joulecast.check(write_economy(tmp_path, drivers=["gdp"], masking=masking))
+    assert [each.variable for each in notices if "hides nothing" in each.text] == ["people"]

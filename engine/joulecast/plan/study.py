@@ -111,6 +111,11 @@ class Study:
             if not self.schedules[name].scored and self.spec.backtest.origins is None:
                 text = "The history is too short to hold any of it back, so there is no backtest."
                 notices.append(Notice("backtest", text, name, warning=True))
+        applied = {notice.variable for notice in notices if notice.topic == "mask"}
+        for mask in self.spec.masking:
+            if mask.variable not in applied:
+                text = f"{mask.reason} (hides nothing: this is not a target, a driver or weather)"
+                notices.append(Notice("mask", text, mask.variable, warning=True))
         return list(dict.fromkeys(notices))
 
 
