@@ -13,6 +13,7 @@ from joulecast.data.series import Joint
 from joulecast.models.calendar import holiday_shares
 from joulecast.models.kinds import chronos
 from joulecast.models.kinds.auto import Auto
+from joulecast.models.kinds.structural import Structural
 from joulecast.periods import Frequency
 from joulecast.spec.calendar import Calendar
 from simulated import history, series
@@ -72,7 +73,7 @@ def test_gaps_late_starts_early_ends_and_joint_totals():
     assert list(prediction.failures) == ["E5"]
     errors = np.abs(prediction.values[0] / truth[:, 120:] - 1).mean(axis=-1)
     assert (errors[[0, 1, 2, 4, 6]] < 0.025).all()
-    assert errors[3] < 0.05  # five months old, so it borrows the others' season
+    assert errors[3] < 0.035  # five months old, so it borrows the others' season
 
 
 def test_an_outlier_is_listed_and_barely_moves_the_forecast():
@@ -178,6 +179,50 @@ def test_shifting_a_driver_whose_current_year_is_unpublished_moves_the_forecast(
     moved = (forecast(Auto(), panel, 36, told) / forecast(Auto(), panel, 36))[:, -1]
     assert moved == pytest.approx(1.1 ** estimates(explanation(Auto(), panel), "people"))
     assert (moved > 1.05).all()
+
+
+def test_the_panel_steadies_noisy_seasons_and_keeps_its_two_kinds_apart():
+    rng = np.random.default_rng(11)
+    truth = seasonal(rng, 30, 36, noise=0)
+    truth[::2] *= np.exp(0.2 * (np.arange(36) % 12 == 7))
+    panel = history(truth[:, :24] * rng.lognormal(0, 0.04, (30, 24)))
+    errors = [np.log(forecast(model, panel, 12) / truth[:, 24:]) for model in (Auto(), Structural())]
+    assert errors[0].std(axis=-1).mean() < 0.75 * errors[1].std(axis=-1).mean()
+    assert errors[0][::2, 7].mean() == pytest.approx(errors[0][1::2, 7].mean(), abs=0.05)
+
+
+def test_a_young_series_does_not_take_shared_shocks_for_its_season():
+    rng = np.random.default_rng(12)
+    truth = seasonal(rng, 8, 132, noise=0)
+    values = truth[:, :120] * rng.lognormal(0, 0.04, 120) * rng.lognormal(0, 0.002, (8, 120))
+    values[0, :-20] = np.nan
+    errors = np.log(forecast(Structural(), history(values), 12) / truth[:, 120:]).std(axis=-1)
+    assert errors[0] < 1.15 * errors[1:].mean()
+
+
+@pytest.mark.parametrize("pull", [0, 0.01])
+def test_entities_that_use_little_per_head_catch_up_only_if_they_have_been(pull):
+    rng = np.random.default_rng(13)
+    people = walk(rng, (20, 30), 0.01, 0.005) * rng.lognormal(0, 1, (20, 1))
+    distance = np.linspace(-1.5, 1.5, 20)[:, None] * (1 - pull) ** np.arange(30)
+    demand = people * np.exp(distance) * walk(rng, (20, 30), 0, 0.005)
+    trend = estimates(
+        explanation(Auto(), history(demand, "1990", [series("people", people, "1990")])), "trend"
+    )
+    assert trend == pytest.approx(-pull * distance[:, -1], abs=0.003)
+
+
+def test_a_wild_unrelated_driver_gets_little_credit_in_a_short_series():
+    rng = np.random.default_rng(14)
+    found = []
+    for _ in range(10):
+        people, trade = walk(rng, 5, 0.02, 0.005), walk(rng, 5, 0.1, 0.25)
+        inputs = [series("people", people, "2000"), series("trade", trade, "2000")]
+        short = history(people * walk(rng, 5, 0, 0.02), "2000", inputs)
+        found.append([estimates(explanation(Auto(), short), name)[0] for name in ("people", "trade")])
+    people, trade = np.abs(found).mean(axis=0)
+    assert trade < 0.05
+    assert people > 0.5
 
 
 def test_a_ramp_up_does_not_explode():

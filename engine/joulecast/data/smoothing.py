@@ -54,10 +54,12 @@ def bank_for(seasons: int) -> tuple[Dynamics, ...]:
 
 @dataclass(frozen=True)
 class Smoothed:
-    """All arrays are (entity, period). The first two are forecasts, and the rest describe the past."""
+    """All arrays are (entity, period). The first three look ahead, and the rest describe the past."""
 
     without_growth: Floats
     growth: Floats
+    season: Floats
+    """The seasonal part of the coming year, whatever the horizon."""
     softened: Floats
     """The values with outliers drawn in and gaps filled. NaN before the first value."""
     surprises: Floats
@@ -88,7 +90,8 @@ def _smoothed(levels: Floats, seasons: int, horizon: int) -> tuple[Any, ...]:
     weights = _weights(np.abs(surprises), seasons)
     state, dynamics = result.state[:, 0, :, :, None], Dynamics(*np.array(bank).T[..., None, None])
     ahead = np.arange(horizon)
-    season = np.moveaxis(state[SEASONS + (levels.shape[-1] + ahead) % seasons, ..., 0], 0, -1)
+    year = np.moveaxis(np.roll(state[SEASONS:, ..., 0], -levels.shape[-1], axis=0), 0, -1)
+    season = year[..., ahead % seasons]
     one_step = state[SLOPE] / dynamics.slope_kept  # the state is already a period ahead
     without_growth = state[LEVEL] - one_step + state[PASSING] * dynamics.passing_kept**ahead + season
     lasting = np.clip(one_step, -FASTEST_GROWTH / seasons, FASTEST_GROWTH / seasons)
@@ -101,6 +104,7 @@ def _smoothed(levels: Floats, seasons: int, horizon: int) -> tuple[Any, ...]:
     return (
         np.einsum("de,deh->eh", weights, without_growth),
         np.einsum("de,deh->eh", weights, growth),
+        np.einsum("de,deh->eh", weights, year),
         expected + np.nan_to_num(levels - expected) * trust,
         np.einsum("de,tde->et", weights, surprises),
         trust,

@@ -94,6 +94,7 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
         levels - effects.total(design.terms(with_drivers=False)),
         trainable,
         design.driver_levels,
+        np.array([_log_ratio(scale, coding) for coding in drivers.values()]).reshape(-1, len(levels), 1),
         seasons,
         _of_drivers(effects, drivers),
         np.array([coding.is_proportional for coding in drivers.values()], dtype=bool),
@@ -109,6 +110,11 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
             immediate = effects.of(Term(name))
             immediate[immediate * long_run.elasticities[:, at, None] < 0] = 0
     return Response(scale, weather, drivers, effects, long_run, constraints.gradual, tuple(notices))
+
+
+def _log_ratio(target: Scale, driver: Coding) -> Floats:
+    comparable = target.logged & driver.scale.logged & driver.usable
+    return np.where(comparable, np.log(target.size / driver.scale.size), np.nan)
 
 
 def _of_drivers(effects: Effects, drivers: Mapping[str, Coding]) -> Shrunk:
@@ -132,6 +138,7 @@ class Cleaned:
             levels
         )
         self.levels = levels - self.effects[:, : self.length]
+        self.years = np.isfinite(self.levels).sum(axis=-1, keepdims=True) / self.seasons
 
     @cached_property
     def smoothed(self) -> Smoothed:

@@ -13,6 +13,7 @@ from joulecast.models.base import Explanation
 from joulecast.models.demand.folds import Fold, earned_weights, inner_folds, mean_errors
 from joulecast.models.demand.member import Fitted, Member
 from joulecast.models.demand.response import Cleaned, fit_response
+from joulecast.models.demand.shapes import seasonal_correction
 from joulecast.models.kinds.chronos import Chronos
 from joulecast.models.kinds.elasticity import Elasticity
 from joulecast.models.kinds.pooled import Pooled
@@ -77,8 +78,8 @@ class Auto(Member):
             for member, own in zip(learnt.members, learnt.learnt, strict=True)
         ]
         # In its first years a series has shown too little of its seasons for the members that learn them.
-        young = np.isfinite(cleaned.levels).sum(axis=-1, keepdims=True) < _YOUNG_YEARS * cleaned.seasons
-        return np.where(young, forecasts[0], np.einsum("meh,mh->eh", np.array(forecasts), weights))
+        combined = np.einsum("meh,mh->eh", np.array(forecasts), weights)
+        return np.where(cleaned.years < _YOUNG_YEARS, forecasts[0], combined) + seasonal_correction(cleaned)
 
     def tables(self, learnt: Combination) -> dict[str, pd.DataFrame]:
         columns = {

@@ -62,8 +62,7 @@ class Elasticity(Member):
         response, length = cleaned.response, cleaned.length
         drivers = trailing_mean(held_level(cleaned.design.driver_levels), cleaned.seasons)
         driven = np.einsum("ket,ek->et", drivers, response.long_run.elasticities - response.immediate)
-        residual = cleaned.smoothed.softened - driven[:, :length]
-        unexplained = response.long_run.unexplained_growth(residual, cleaned.seasons, cleaned.horizon)
+        unexplained = response.long_run.trend * np.arange(1, cleaned.horizon + 1) / cleaned.seasons
         return (
             cleaned.smoothed.without_growth + unexplained + driven[:, length:] - driven[:, length - 1, None]
         )

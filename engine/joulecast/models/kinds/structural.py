@@ -12,6 +12,8 @@ from joulecast.models.demand.member import Member
 from joulecast.models.demand.response import Cleaned
 from joulecast.models.demand.windows import lagged
 
+_MATURING_YEARS = (3, 6)
+
 
 class Structural(Member):
     kind: Literal["structural"] = "structural"
@@ -24,4 +26,7 @@ class Structural(Member):
         # Shocks that the whole panel shares pass or last differently from an entity's own.
         common = np.nan_to_num(observed_mean(own.softened - lagged(own.softened, 1), 0)).cumsum()[None]
         parts = smoothed(np.concatenate([common, cleaned.levels - common]), seasons, cleaned.horizon).forecast
-        return (own.forecast + parts[:1] + parts[1:]) / 2
+        # Alone, a young series would take its few years' shared shocks for its season.
+        alone = np.interp(cleaned.years, _MATURING_YEARS, (0, 0.5))
+        alone[cleaned.years < 1] = 1  # it has borrowed the panel's season already
+        return alone * own.forecast + (1 - alone) * (parts[:1] + parts[1:])
