@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, packages_distributions, version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -29,6 +30,11 @@ def fingerprint(*values: object) -> str:
     return digest.hexdigest()[:32]
 
 
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _pieces(value: object) -> Iterator[bytes]:
     if isinstance(value, np.ndarray) and value.dtype != object:
         yield f"array {value.dtype} {value.shape}".encode()
@@ -43,7 +49,7 @@ def _pieces(value: object) -> Iterator[bytes]:
     elif isinstance(value, list | tuple | np.ndarray):
         if all(isinstance(item, str) for item in value):
             yield repr([str(item) for item in value]).encode()
-        elif all(hasattr(item, "_fields") for item in value):  # thousands of named tuples, at one go
+        elif _are_plain_records(value):  # thousands of them, at one go
             yield repr(value).encode()
         else:
             yield f"sequence {len(value)}".encode()
@@ -57,6 +63,13 @@ def _pieces(value: object) -> Iterator[bytes]:
         yield repr(value).encode()
     else:
         raise TypeError(f"Cannot fingerprint a {type(value).__name__}")
+
+
+def _are_plain_records(items: Any) -> bool:
+    """Named tuples whose `repr` shows all that they hold. That of an array is rounded and cut short."""
+    if not all(hasattr(item, "_fields") for item in items):
+        return False
+    return all(issubclass(kind, str | int | float) for kind in set(map(type, chain.from_iterable(items))))
 
 
 def _of_dataclass(value: Any) -> str:
@@ -95,7 +108,7 @@ def library_versions() -> dict[str, str]:
 def code_version() -> str:
     """Changes with any source file or library that can change a model's numbers."""
     package = Path(__file__).parent
-    folders = ("data", "evaluation", "models", "plan", "scenarios")
+    folders = ("data", "evaluation", "models", "plan", "scenarios", "spec")
     sources = [
         package / "periods.py",
         *sorted(path for name in folders for path in (package / name).rglob("*.py")),
