@@ -68,15 +68,11 @@ class Cache:
 
     def get_or_compute(self, key: str, compute: Callable[[], T]) -> T:
         """Computes a missing entry once, however many processes ask for it together."""
-        try:
+        with suppress(KeyError):
             return self[key]
-        except KeyError:
-            pass
         with FileLock(self._prepared(key).with_suffix(".lock")):
-            try:
+            with suppress(KeyError):
                 return self[key]
-            except KeyError:
-                pass
             value = self[key] = compute()
             return value
 

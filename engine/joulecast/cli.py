@@ -21,6 +21,7 @@ app = typer.Typer(
 
 SpecArgument = Annotated[Path, typer.Argument(metavar="SPEC", help="A YAML spec.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.  [default: results/SPEC]")]
+DiffOut = Annotated[Path, typer.Option(metavar="DIR", help="Where diff.html and its tables go.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor fill the cache.")]
 Open = Annotated[bool, typer.Option("--open", help="Open the report in a browser.")]
 
@@ -146,9 +147,7 @@ def init(
 def diff(
     old: Annotated[Path, typer.Argument(metavar="RUN", help="The earlier run's folder.")],
     new: Annotated[Path, typer.Argument(metavar="RUN", help="The later run's folder.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where diff.html and its tables go.")] = Path(
-        "results/diff"
-    ),
+    out: DiffOut = Path("results/diff"),
     open_report: Open = False,
 ) -> None:
     """Say what changed between two runs, and why."""
@@ -228,9 +227,8 @@ def train_summarizer(
 def main() -> None:
     # Tasks are spread over processes. Threads inside them would only compete, and cost time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(
-        100_000
-    )  # imports make many objects and no garbage; collecting costs a tenth of the start
+    # Imports make many objects and no garbage, and collecting costs a tenth of the start.
+    gc.set_threshold(100_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()

@@ -32,9 +32,8 @@ class Frequency(StrEnum):
 
     @property
     def noun(self) -> str:
-        return {"daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}.get(
-            self, "year"
-        )
+        nouns = {"daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}
+        return nouns.get(self, "year")
 
     def first_day(self, ordinals: ArrayLike) -> Ordinals:
         periods = np.asarray(ordinals, dtype=np.int64)

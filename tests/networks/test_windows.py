@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from joulecast.models.demand.windows import observed_median
 from joulecast.models.kinds.lstm import Lstm
 from joulecast.models.networks.features import Reader
-from joulecast.models.networks.seasons import observed_median
 from joulecast.models.networks.windows import published_windows
 from joulecast.periods import Lag, Period
 from simulated import history, series

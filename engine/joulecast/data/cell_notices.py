@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from joulecast.data.gaps import first_to_last
 from joulecast.data.reading.ledger import counted, runs
 from joulecast.data.resample import LONGEST_DAILY_GAP
 from joulecast.data.series import Flags, Series
@@ -33,7 +34,7 @@ def notices_about(series: Series, cells: Flags, topic: str, text: str, warning: 
 
 def joint_cells(series: Series) -> Flags:
     cells = np.zeros(series.values.shape, dtype=bool)
-    row_of = {entity: row for row, entity in enumerate(series.entities)}
+    row_of = series.rows_by_entity()
     for entity, first, last, _ in series.joint:
         cells[row_of[entity], first - series.start : last - series.start + 1] = True
     return cells
@@ -45,9 +46,7 @@ def gap_cells(series: Series) -> Flags:
     if seen.all():
         return ~seen
     seen |= joint_cells(series)
-    gaps = (
-        ~seen & np.maximum.accumulate(seen, axis=-1) & np.maximum.accumulate(seen[:, ::-1], axis=-1)[:, ::-1]
-    )
+    gaps = first_to_last(seen) & ~seen
     if series.frequency is not Frequency.DAILY or series.aggregate == "sum":
         return gaps
     long = gaps.copy()

@@ -117,13 +117,8 @@ def _matched_by_keys(names: Sequence[str], entities: Sequence[str]) -> dict[str,
         translated = (
             tuple(pairs[at, other].get(keys[other], "") for at, other in enumerate(order)) for keys in theirs
         )
-        options.append(
-            {
-                entity: by_keys[keys]
-                for entity, keys in zip(entities, translated, strict=True)
-                if keys in by_keys
-            }
-        )
+        candidates = zip(entities, translated, strict=True)
+        options.append({entity: by_keys[keys] for entity, keys in candidates if keys in by_keys})
     best = max(options, key=len, default={})
     return best if all(option == best for option in options if len(option) == len(best)) else {}
 
@@ -131,15 +126,8 @@ def _matched_by_keys(names: Sequence[str], entities: Sequence[str]) -> dict[str,
 def _spellings(name: str) -> list[str]:
     key = spelling_key(name)
     tables = [places for places in map(_places, ("china_provinces", "us_states")) if key in places]
-    return [
-        key,
-        *(
-            other
-            for places in tables
-            for other, place in places.items()
-            if place == places[key] and len(other) > 2
-        ),
-    ]
+    same_place = [other for places in tables for other, place in places.items() if place == places[key]]
+    return [key, *(other for other in same_place if len(other) > 2)]
 
 
 @cache

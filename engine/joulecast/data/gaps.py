@@ -1,8 +1,9 @@
 """Bridges gaps along the last axis, for the methods that cannot skip them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from joulecast.data.series import Floats
+from joulecast.data.series import Flags, Floats
 
 
 def carried_forward(values: Floats) -> Floats:
@@ -13,6 +14,17 @@ def carried_forward(values: Floats) -> Floats:
 
 def carried_back(values: Floats) -> Floats:
     return carried_forward(values[..., ::-1])[..., ::-1]
+
+
+def latest_marked(marks: Flags) -> NDArray[np.intp]:
+    """For each step, the latest one so far that is marked, or -1."""
+    return np.maximum.accumulate(np.where(marks, np.arange(marks.shape[-1]), -1), axis=-1)
+
+
+def first_to_last(marks: Flags) -> Flags:
+    """Every step from the first that is marked to the last."""
+    begun = np.maximum.accumulate(marks, axis=-1)
+    return begun & np.maximum.accumulate(marks[..., ::-1], axis=-1)[..., ::-1]
 
 
 def interpolated(values: Floats) -> Floats:

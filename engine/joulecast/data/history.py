@@ -89,6 +89,11 @@ class Futures:
     """
     size: int = 1
 
+    @property
+    def distinct(self) -> int:
+        """How many forecasts a model has to make. Without inputs, one stands for every future."""
+        return self.size if self.inputs else 1
+
     def keeping(self, names: Collection[str]) -> "Futures":
         return replace(self, inputs={name: series for name, series in self.inputs.items() if name in names})
 

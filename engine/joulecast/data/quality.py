@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from joulecast.data.cell_notices import gap_cells, notices_about
 from joulecast.data.entities import join
@@ -58,11 +59,10 @@ def _years_spanned(series: Series) -> Ordinals:
     return (series.last_observed() - series.start - seen.argmax(axis=-1) + 1) // series.frequency.per_year
 
 
-def _warning(series: Series, text: str, rows: Flags | None = None) -> list[Notice]:
-    names = [] if rows is None else [name for name, flag in zip(series.entities, rows, strict=True) if flag]
-    place = f" in {listing(names)}" if any(names) else ""
+def _warning(series: Series, text: str, rows: ArrayLike = ()) -> list[Notice]:
+    names = series.entities_where(rows)
     entity = names[0] if len(names) == 1 else ""
-    return [Notice(TOPIC, f"{series.name}{place} {text}", series.name, entity, warning=True)]
+    return [Notice(TOPIC, f"{series.name}{series.naming(rows)} {text}", series.name, entity, warning=True)]
 
 
 def _gaps(target: Series) -> list[Notice]:
@@ -73,7 +73,7 @@ def _gaps(target: Series) -> list[Notice]:
     text = f"lacks {counted(gaps.sum(), 'value')} within its history ({periods})."
     if gaps.sum() > np.isfinite(target.values).sum():
         text += f" That is most of them: check that the data are {target.frequency}."
-    return _warning(target, text, np.asarray(gaps.any(axis=-1)))
+    return _warning(target, text, gaps.any(axis=-1))
 
 
 def _zeros(target: Series) -> list[Notice]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from joulecast.data.gaps import latest_marked
 from joulecast.data.series import Flags, Floats, Joint, Series
 from joulecast.periods import Frequency, Ordinals
 
@@ -16,8 +17,7 @@ def differenced(series: Series, year_ends: int = 12) -> tuple[Series, Flags]:
     steps = np.arange(series.values.shape[-1])
     year_start = _year_starts(series, year_ends)
     seen = np.isfinite(series.values)
-    latest = np.maximum.accumulate(np.where(seen, steps, -1), axis=-1)
-    before = np.pad(latest[:, :-1], ((0, 0), (1, 0)), constant_values=-1)
+    before = np.pad(latest_marked(seen)[:, :-1], ((0, 0), (1, 0)), constant_values=-1)
     earlier = np.where(before >= year_start, np.take_along_axis(series.values, before, axis=-1), 0)
     first = np.maximum(before + 1, year_start)
     amounts = _without_float_dust(series.values - earlier, series.values)
@@ -57,13 +57,8 @@ def with_january_in_february(series: Series) -> Series:
     has_no_january = ~(np.abs(np.roll(values, 1, axis=-1)) > 0)  # empty, or filled with a zero
     rows, steps = np.nonzero((series.periods % 12 == 1) & np.isfinite(values) & has_no_january)
     joint = tuple(
-        Joint(
-            series.entities[row],
-            series.start + int(step) - 1,
-            series.start + int(step),
-            float(values[row, step]),
-        )
-        for row, step in zip(rows, steps, strict=True)
+        Joint(series.entities[row], int(february) - 1, int(february), float(total))
+        for row, february, total in zip(rows, series.start + steps, values[rows, steps], strict=True)
     )
     values[rows, steps] = values[rows, steps - 1] = np.nan
     return replace(series, joint=series.joint + joint)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from joulecast.data.gaps import carried_forward, latest_marked, observed_mean
 from joulecast.data.series import Floats, Series
 from joulecast.periods import Frequency, Lag, Ordinals
 
@@ -42,12 +43,11 @@ def roll_up(series: Series, frequency: Frequency) -> Series:
 def _sums(series: Series, edges: Ordinals) -> Floats:
     """Between each edge and the next. A joint total counts where it lies wholly inside."""
     values = series.values.copy() if series.joint else series.values
-    row_of = {entity: row for row, entity in enumerate(series.entities)}
+    row_of = series.rows_by_entity()
     for entity, low, high, total in series.joint:
         if np.searchsorted(edges, low, "right") == np.searchsorted(edges, high, "right"):
-            values[..., row_of[entity], low - series.start : high - series.start + 1] = total / (
-                high - low + 1
-            )
+            span = slice(low - series.start, high - series.start + 1)
+            values[..., row_of[entity], span] = total / (high - low + 1)
     sums = np.add.reduceat(values, np.maximum(edges[:-1] - series.start, 0), axis=-1)
     return np.where((edges[:-1] >= series.start) & (edges[1:] <= series.end + 1), sums, np.nan)
 
@@ -57,18 +57,10 @@ def _aggregated(values: Floats, series: Series) -> Floats:
         if series.aggregate == "last":
             return values[..., -1]
         return values.max(axis=-1) if series.aggregate == "max" else values.mean(axis=-1)
-    seen = np.isfinite(values)
-    day = np.arange(values.shape[-1])
-    latest = np.maximum.accumulate(np.where(seen, day, -1), axis=-1)
-    covered = day - latest <= LONGEST_DAILY_GAP
+    covered = np.arange(values.shape[-1]) - latest_marked(np.isfinite(values)) <= LONGEST_DAILY_GAP
     if series.aggregate == "last":
-        return np.where(
-            covered[..., -1], np.take_along_axis(values, latest[..., -1:], axis=-1)[..., 0], np.nan
-        )
-    if series.aggregate == "max":
-        result = np.fmax.reduce(values, axis=-1)
-    else:
-        result = np.nansum(values, axis=-1) / np.maximum(seen.sum(axis=-1), 1)
+        return np.where(covered[..., -1], carried_forward(values)[..., -1], np.nan)
+    result = np.fmax.reduce(values, axis=-1) if series.aggregate == "max" else observed_mean(values)
     return np.where(covered.all(axis=-1), result, np.nan)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from joulecast.errors import listing
 from joulecast.periods import Frequency, Lag, Ordinals
-from joulecast.spec.fields import Aggregate
+from joulecast.spec.fields import Aggregate, Fill
 
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
@@ -40,7 +40,7 @@ class Series:
     release_lag: Lag = field(default_factory=Lag)
     role: Role = "driver"
     joint: tuple[Joint, ...] = ()
-    fill: Literal["linear", "previous"] | None = None
+    fill: Fill | None = None
     derived_from: str = ""
     """The declared variable whose place in a model's `inputs` also admits this one."""
 
@@ -60,6 +60,9 @@ class Series:
     def has_values(self) -> Flags:
         """By entity."""
         return np.asarray(np.isfinite(self.values).any(axis=-1))
+
+    def rows_by_entity(self) -> dict[str, int]:
+        return {entity: row for row, entity in enumerate(self.entities)}
 
     def entities_where(self, chosen: ArrayLike) -> list[str]:
         return [self.entities[row] for row in np.flatnonzero(np.asarray(chosen))]
@@ -98,7 +101,7 @@ class Series:
         if sources is None and tuple(entities) == self.entities:
             return self
         sources = sources or (NO_ENTITY * len(entities) if self.entities == NO_ENTITY else entities)
-        row_of = {entity: row for row, entity in enumerate(self.entities)}
+        row_of = self.rows_by_entity()
         rows = np.array([row_of.get(source, -1) for source in sources], dtype=np.int64)
         values = np.where((rows >= 0)[:, None], self.values[..., rows, :], np.nan)
         totals_of: dict[str, list[Joint]] = {}
@@ -113,14 +116,13 @@ class Series:
 
     def last_observed(self) -> Ordinals:
         """Each entity's latest period with a value, or `start - 1`."""
-        return np.where(np.isfinite(self.values), self.periods, self.start - 1).max(
-            axis=-1, initial=self.start - 1
-        )
+        never = self.start - 1
+        return np.where(np.isfinite(self.values), self.periods, never).max(axis=-1, initial=never)
 
     def with_joint_shared(self) -> "Series":
         """Estimates the periods of each joint total by their share of its days."""
         values = self.values.copy()
-        row_of = {entity: row for row, entity in enumerate(self.entities)}
+        row_of = self.rows_by_entity()
         days = self.frequency.days(self.periods)
         for entity, first, last, total in self.joint:
             if last > first:  # a total of one period is a revision, not an amount

@@ -95,6 +95,11 @@ def per_day(series: Series) -> Floats:
     )
 
 
+def _per_period(daily: Floats, series: Series, periods: Ordinals) -> Floats:
+    """The way back from `per_day`."""
+    return daily * series.frequency.days(periods) if series.aggregate == "sum" else daily
+
+
 def normal_weather(series: Series, normal: Normal, first: int, last: int) -> Floats:
     """Normal values from `first` to `last`, as (entity, period), from each entity's latest years."""
     per_year, periods = series.frequency.per_year, np.arange(first, last + 1)
@@ -112,7 +117,7 @@ def normal_weather(series: Series, normal: Normal, first: int, last: int) -> Flo
         else:  # degree days change in proportion, so that July gains no heating
             typical = observed_mean(climate, (1, 2))[:, None]
             values = values * np.maximum(1 + change / np.where(typical > 0, typical, np.inf), 0)
-    return values * series.frequency.days(periods) if series.aggregate == "sum" else values
+    return _per_period(values, series, periods)
 
 
 def latest_years(series: Series, years: int) -> Floats:
@@ -144,8 +149,7 @@ def ranked_year(inputs: Mapping[str, Series], one_in: int, extreme: Literal["hot
     from_end = np.isfinite(severity)[:, ::-1].cumsum(axis=-1)[:, ::-1]
     severity[from_end > max(CLIMATE_YEARS, one_in)] = np.nan
     count = np.isfinite(severity).sum(axis=-1)
-    has_weather = np.isfinite(series.values).any(axis=-1)
-    if (short := has_weather & (count < one_in)).any():
+    if (short := series.has_values & (count < one_in)).any():
         row = int(short.argmax())
         where = f" for {series.entities[row]}" if series.entities[row] else ""
         what = (
@@ -154,7 +158,7 @@ def ranked_year(inputs: Mapping[str, Series], one_in: int, extreme: Literal["hot
         raise UserError(Problem(what, "Lower `one_in`, or supply a longer weather history."))
     rank = np.maximum(np.rint((count + 1) / one_in).astype(np.int64), 1).clip(max=np.maximum(count, 1))
     ordered = np.argsort(-severity, axis=-1, kind="stable")
-    return np.where(has_weather, years[ordered[np.arange(len(rank)), rank - 1]], 0)
+    return np.where(series.has_values, years[ordered[np.arange(len(rank)), rank - 1]], 0)
 
 
 def weather_year(series: Series, year: ArrayLike, first: int, last: int) -> Floats:
@@ -164,7 +168,7 @@ def weather_year(series: Series, year: ArrayLike, first: int, last: int) -> Floa
     positions = years[:, None] * per_year + periods % per_year - series.start
     inside = (positions >= 0) & (positions < series.values.shape[-1])
     values = np.where(inside, np.take_along_axis(per_day(series), positions * inside, axis=-1), np.nan)
-    return values * series.frequency.days(periods) if series.aggregate == "sum" else values
+    return _per_period(values, series, periods)
 
 
 def warmed(path: Series, per_decade: float, since: int, unit: str = "") -> Series:
@@ -175,5 +179,5 @@ def warmed(path: Series, per_decade: float, since: int, unit: str = "") -> Serie
     spread, before = _spread(path.frequency, _stated_fahrenheit(unit)), per_day(path)
     gap = np.where(before > spread * _EXCESS[-1], before, spread * np.interp(before / spread, _EXCESS, _Z))
     change = _mean_excess(gap + _SIGN[path.role] * degrees, spread) - _mean_excess(gap, spread)
-    days = path.frequency.days(path.periods) if path.aggregate == "sum" else 1
-    return path.with_values(np.maximum(path.values + np.where(before > 0, change, 0) * days, 0))
+    added = _per_period(np.where(before > 0, change, 0), path, path.periods)
+    return path.with_values(np.maximum(path.values + added, 0))

@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 
 from joulecast.data.history import History
-from joulecast.data.series import Floats
+from joulecast.data.series import Floats, Series
 from joulecast.errors import Notice, Problem, UserError
 from joulecast.periods import EPOCH, Frequency, Ordinals
 from joulecast.spec.calendar import Calendar, Weekday
@@ -45,6 +45,12 @@ def period_lengths(history: History, first: int, last: int) -> Floats:
     if history.calendar.month_length and history.target.aggregate == "sum" and frequency.per_year > 1:
         return frequency.days(np.arange(first, last + 1)) * frequency.per_year / DAYS_PER_YEAR
     return np.ones(last - first + 1)
+
+
+def daily_rate(history: History) -> Series:
+    """The target as if every period had the average length."""
+    target = history.target.with_joint_shared()
+    return target.with_values(target.values / period_lengths(history, target.start, target.end))
 
 
 def calendar_regressors(calendar: Calendar, frequency: Frequency, first: int, last: int) -> dict[str, Floats]:

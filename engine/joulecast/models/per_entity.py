@@ -37,7 +37,7 @@ class PerEntityModel(Model):
         return fits
 
     def predict(self, fitted: list[Any], history: History, futures: Futures) -> Prediction:
-        values = np.full((futures.size if futures.inputs else 1, len(fitted), futures.horizon), np.nan)
+        values = np.full((futures.distinct, len(fitted), futures.horizon), np.nan)
         failures = {}
         for row, (fit, single) in enumerate(zip(fitted, _one_by_one(history), strict=True)):
             try:

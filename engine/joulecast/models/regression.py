@@ -51,7 +51,7 @@ class RegressionModel(PerEntityModel):
 
     def predict_entity(self, fitted: Regression, history: History, futures: Futures) -> Floats:
         first, last = history.origin + 1, history.origin + futures.horizon
-        shape = (futures.size if futures.inputs else 1, futures.horizon)
+        shape = (futures.distinct, futures.horizon)
         columns = self._columns(history, futures.inputs, first, last)
         lags = {name: lag for name, lag in self._lags(history).items() if name in fitted.terms}
         if not lags:

@@ -55,9 +55,8 @@ def check_changes(
             )
         if entities is None or draft_document(name, draft, corpus).everywhere:
             continue
-        for place, reached in zip(
-            draft.entities, reach([(each,) for each in draft.entities], entities, aliases), strict=True
-        ):
+        reaches = reach([(each,) for each in draft.entities], entities, aliases)
+        for place, reached in zip(draft.entities, reaches, strict=True):
             if not reached.any():
                 known = {part for entity in entities for part in entity.split(KEY_SEPARATOR) if part}
                 what = f"There is no entity '{place}'."

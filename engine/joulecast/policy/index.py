@@ -60,16 +60,14 @@ def index_values(
     counts = np.zeros(totals.shape[1:])
     # One document at a time, in a fixed order, so that a later one cannot even change the rounding.
     ordered = sorted(measures, key=lambda measure: (last_day(measure.date), measure.id))
-    for measure, reached in zip(
-        ordered, reach([each.places for each in ordered], entities, aliases), strict=True
-    ):
+    reaches = reach([each.places for each in ordered], entities, aliases)
+    for measure, reached in zip(ordered, reaches, strict=True):
         start, end = in_force(measure, corpus)
         span = slice(*np.searchsorted(days, [start, end + 1]))
         weights = np.ones(len(days[span]))
         if corpus.half_life:
-            weights = 0.5 ** (
-                (days[span] - start) / (corpus.half_life.months * DAYS_PER_MONTH + corpus.half_life.days)
-            )
+            half_life = corpus.half_life.months * DAYS_PER_MONTH + corpus.half_life.days
+            weights = 0.5 ** ((days[span] - start) / half_life)
         values = np.array(measure.scores[:columns])[:, None, None] * weights
         merge = np.maximum if corpus.combine == "max" else np.add
         totals[:, reached, span] = merge(totals[:, reached, span], values)

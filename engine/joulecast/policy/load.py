@@ -179,11 +179,10 @@ def _check_scores(corpus: Corpus, scheme: Scheme, documents: Sequence[Document],
 
 
 def _scored(corpus: Corpus, read: _Read, tick: Callable[[], None]) -> ScoredCorpus:
+    assessed = assess(read.documents, corpus.summarizer, read.scheme, tick)
     scores = [
         score.overridden(corpus.overrides.get(document.id))
-        for document, score in zip(
-            read.documents, assess(read.documents, corpus.summarizer, read.scheme, tick), strict=True
-        )
+        for document, score in zip(read.documents, assessed, strict=True)
     ]
     measures = [
         Measure.of(document, score.primaries(read.scheme))

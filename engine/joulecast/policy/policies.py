@@ -78,9 +78,8 @@ def _changed(measures: Sequence[Measure], changes: PolicyChanges, corpus: Scored
     for name, draft in changes.add.items():
         document = draft_document(name, draft, corpus.options)
         if draft.score is None:
-            primaries = assess([document], corpus.options.summarizer, corpus.scheme)[0].primaries(
-                corpus.scheme
-            )
+            (score,) = assess([document], corpus.options.summarizer, corpus.scheme)
+            primaries = score.primaries(corpus.scheme)
         else:
             primaries = [draft.score / len(corpus.scheme.primaries)] * len(corpus.scheme.primaries)
         changed.append(Measure.of(document, primaries))

@@ -140,9 +140,9 @@ def check_encoder(source: str | Path, key: Key = ()) -> None:
     if missing := [name for name in ("torch", "transformers", "safetensors") if not find_spec(name)]:
         what = f"The bert summarizer needs {' and '.join(missing)}, from the `pretrained` extra."
         raise UserError(Problem(what, "Run `pip install 'joulecast[pretrained]'`, or use `kind: lead`.", key))
-    if isinstance(source, Path) and not (
-        (source / "config.json").is_file() and any(source.glob("*.safetensors"))
-    ):
+    if isinstance(source, str):
+        return
+    if not ((source / "config.json").is_file() and any(source.glob("*.safetensors"))):
         what = f"{source} is not a folder with a config.json and safetensors weights."
         raise UserError(
             Problem(what, "Save the encoder with `save_pretrained`. Pickled weights are not read.", key)

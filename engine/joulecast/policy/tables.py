@@ -27,9 +27,8 @@ _COLUMNS = {
 
 def policy_tables(corpora: Mapping[str, ScoredCorpus]) -> dict[str, pd.DataFrame]:
     tables = {}
-    for (table, columns), rows_of in zip(
-        _COLUMNS.items(), (_documents, _evidence, _scheme, _index, _rouge), strict=True
-    ):
+    makers = (_documents, _evidence, _scheme, _index, _rouge)
+    for (table, columns), rows_of in zip(_COLUMNS.items(), makers, strict=True):
         if rows := [{"corpus": name} | row for name, corpus in corpora.items() for row in rows_of(corpus)]:
             frame = pd.DataFrame(rows)
             tables[table] = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))

@@ -27,7 +27,7 @@ def flags(subject: Subject) -> pd.DataFrame:
 def model_flags(subject: Subject, model: str) -> str:
     """A few words for a table of models."""
     words = subject.words
-    failed = any(each.model == model for each in subject.scope.record.failures if each.target == subject.name)
+    failed = any(each.model == model for each in subject.failures)
     ignored = subject.record.models[model].ignored
     signs = [n.variable for n in subject.scope.record.notices if n.topic == "sign" and n.model == model]
     return words("semicolon").join(
@@ -69,22 +69,15 @@ def _outside_in_groups(subject: Subject) -> dict[tuple[str, str], list[str]]:
 
 def _failures(subject: Subject) -> Iterator[Flag]:
     words = subject.words
-    failures = [each for each in subject.scope.record.failures if each.target == subject.name]
-    failures.sort(key=lambda each: each.model != subject.headline)
+    failures = sorted(subject.failures, key=lambda each: each.model != subject.headline)
     shown, listed = set(subject.entities), 0
     for failure in failures:
         named = [name for name in failure.entities if name in shown and name]
         if subject.scope.only and any(failure.entities) and not named and not shown & set(subject.aggregates):
             continue
-        text = words(
-            "flag.failed",
-            model=failure.model,
-            where=words("flag.failed.for", names=words.listing(named)) if named else "",
-            when=words("flag.failed.at", origins=words.listing(failure.origins, 3))
-            if failure.origins
-            else "",
-            reason=failure.reason,
-        )
+        where = words("flag.failed.for", names=words.listing(named)) if named else ""
+        when = words("flag.failed.at", origins=words.listing(failure.origins, 3)) if failure.origins else ""
+        text = words("flag.failed", model=failure.model, where=where, when=when, reason=failure.reason)
         listed += 1
         if listed <= 2 * _MOST_OF_A_TOPIC:
             yield Flag(text)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from joulecast.evaluation.intervals import BOUNDS
 from joulecast.report.blocks import SWITCHES, Bars, Block, Custom, Heading, Layer, Lines, Section, Table
 from joulecast.report.packing import Packer
 
 Plain = dict[str, Any]
-BANDS = ["lo80", "hi80", "lo95", "hi95"]
 _ROWS_WITHOUT_SCRIPT = 100
 
 
@@ -65,7 +65,7 @@ class Layout:
         return None
 
     def _layer(self, layer: Layer) -> Plain:
-        rows = _only(layer.rows, *SWITCHES, layer.split, "period", "value", *BANDS)
+        rows = _only(layer.rows, *SWITCHES, layer.split, "period", "value", *BOUNDS)
         style = {"name": layer.name, "split": layer.split, "look": layer.look, "focus": layer.focus}
         return style | {
             "hidden": list(layer.hidden),

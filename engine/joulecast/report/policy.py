@@ -134,12 +134,8 @@ def _browser(tables: dict[str, pd.DataFrame], words: Words) -> dict[str, Any]:
     evidence: dict[str, dict[str, list[object]]] = {}
     for row in tables["policy_evidence"].itertuples() if "policy_evidence" in tables else ():
         sentence = numbers.setdefault(row.sentence, len(numbers))
-        evidence.setdefault(row.id, {})[f"{row.primary}.{row.secondary}"] = [
-            row.value,
-            row.source,
-            row.keyword,
-            sentence,
-        ]
+        variable = f"{row.primary}.{row.secondary}"
+        evidence.setdefault(row.id, {})[variable] = [row.value, row.source, row.keyword, sentence]
     documents = [
         {name: row[name] for name in ("id", "title", "date", "entity", "issuer", "summary", "pmc")}
         | {

@@ -20,18 +20,12 @@ _CAUSES = ["data", "assumptions", "model"]
 
 def render_diff(table: pd.DataFrame, old: RunRecord, new: RunRecord, changes: pd.DataFrame) -> str:
     options = new.spec.get("report")
-    words = Words(
-        Report.model_validate({"language": options["language"]} if isinstance(options, dict) else {}).language
-    )
+    stated = {"language": options["language"]} if isinstance(options, dict) else {}
+    words = Words(Report.model_validate(stated).language)
     table = table.assign(change=table["new"] - table["old"])
     totals = [name for target in new.targets.values() for name in target.aggregates[-1:]]
-    moved = (
-        table["change"]
-        .abs()
-        .groupby(table["entity"], sort=False)
-        .max()
-        .sort_values(ascending=False, kind="stable")
-    )
+    largest = table["change"].abs().groupby(table["entity"], sort=False).max()
+    moved = largest.sort_values(ascending=False, kind="stable")
     entities = sorted(moved.index, key=lambda name: name not in totals)[:MOST_DETAILED]
     blocks: list[Block] = [] if len(table) else [sentences([words("diff.nothing_shared")], look="lead")]
     for target, rows in table.groupby("target", sort=False):
@@ -55,11 +49,8 @@ def render_diff(table: pd.DataFrame, old: RunRecord, new: RunRecord, changes: pd
     ]
     record = new.model_copy(update={"title": words("diff.title", title=new.title), "description": ""})
     earlier, later = (f"{run.title} ({run.created[:16].replace('T', ' ')})" for run in (old, new))
-    scenarios = [
-        *table.loc[~_is_same(table), "scenario"].unique(),
-        *table["scenario"].unique(),
-    ]  # moved first
-    choices = {"scenario": list(dict.fromkeys(scenarios)), "entity": entities}
+    moved_first = [*table.loc[~_is_same(table), "scenario"].unique(), *table["scenario"].unique()]
+    choices = {"scenario": list(dict.fromkeys(moved_first)), "entity": entities}
     return render_page(
         Templates(words), record, sections, choices, words("diff.dateline", old=earlier, new=later)
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from joulecast.periods import Frequency
 from joulecast.report.blocks import Block, Heading
 from joulecast.report.words import Words
+from joulecast.results.record import Failure
 from joulecast.results.tables import IMPLICIT_TOTAL, Results
 
 MOST_DETAILED, FEWEST_DETAILED = 120, 8
@@ -94,6 +95,14 @@ class Subject:
         is_marked = name == self.headline and len(self.record.models) > 1
         return self.words("headline_model", model=name) if is_marked else name
 
+    def titled(self, title: str) -> str:
+        """With the target's name in front, if the page has several."""
+        return self.words("labelled", label=self.name, text=title) if len(self.scope.subjects) > 1 else title
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [each for each in self.scope.record.failures if each.target == self.name]
+
     def periods(self, count: int) -> str:
         return self.words.count(count, self.record.frequency.noun)
 
@@ -172,10 +181,9 @@ class Subject:
     @cached_property
     def exceptions(self) -> dict[str, list[str]]:
         """The entities that most deserve a look, by reason."""
-        failures = (each for each in self.scope.record.failures if each.target == self.name)
         growth = self.ends[self.ends["rate"].abs() >= _NOTABLE_GROWTH].sort_values("rate")
         lists = {
-            "failed": [name for failure in failures for name in failure.entities],
+            "failed": [name for failure in self.failures for name in failure.entities],
             "largest": self.by_size,
             "growing": growth.loc[growth["rate"] > 0, "entity"][::-1].tolist(),
             "shrinking": growth.loc[growth["rate"] < 0, "entity"].tolist(),

@@ -115,14 +115,15 @@ def cells(column: pd.Series) -> list[str]:
     """Any column, where nothing is known of what it holds."""
     if column.dtype.kind != "f":
         return column.fillna("").astype(str).tolist()
-    return [
-        _written(value, 0)
-        if value.is_integer() or not math.isfinite(value)
-        else f"{value:.3g}".replace("-", "−")
-        if abs(value) < 1e-3
-        else _written(value, decimals_for(value))
-        for value in column.tolist()
-    ]
+    return [_cell(value) for value in column.tolist()]
+
+
+def _cell(value: float) -> str:
+    if value.is_integer() or not math.isfinite(value):
+        return _written(value, 0)
+    if abs(value) < 1e-3:
+        return f"{value:.3g}".replace("-", "−")
+    return _written(value, decimals_for(value))
 
 
 def decimals_for(size: float) -> int:

@@ -18,7 +18,19 @@ from pydantic import (
 
 from joulecast.errors import Key, nearest
 from joulecast.periods import Frequency, Lag
-from joulecast.spec.fields import Aggregate, ByName, Many, Name, Options, SpecLag, SpecPath, SpecPeriod, Text
+from joulecast.spec.fields import (
+    Aggregate,
+    ByName,
+    Fill,
+    Many,
+    Name,
+    Options,
+    SpecLag,
+    SpecPath,
+    SpecPeriod,
+    Text,
+    text_stands_for,
+)
 
 MAX_SQL_CHARACTERS = 20_000
 _MONTHS = (
@@ -68,7 +80,7 @@ class Meaning(Options):
     aggregate: Aggregate | None = None
     """How the variable rolls up in time."""
     prices: Literal["real", "nominal"] | None = None
-    fill: Literal["linear", "previous"] | None = None
+    fill: Fill | None = None
     """Interpolate gaps and the empty steps of a slower variable instead of masking them."""
 
 
@@ -230,17 +242,11 @@ class Aliases(Options):
     """The columns of that table to use, the results' name first. By default all."""
 
 
-def _formula_alone(value: Any) -> Any:
-    return {"formula": value} if isinstance(value, str) else value
-
-
 class DataSpec(Options):
     datasets: dict[Name, Dataset] = {}
     aliases: Aliases = Aliases()
     """Names that different files give to the same entity."""
-    derived: dict[
-        Name, Annotated[Derived, BeforeValidator(_formula_alone, json_schema_input_type=Derived | str)]
-    ] = {}
+    derived: dict[Name, Annotated[Derived, text_stands_for("formula", Derived | str)]] = {}
     """Variables computed from those above them."""
 
     @property
@@ -271,11 +277,6 @@ class DataSpec(Options):
             if name in dataset.variables:
                 return ("datasets", source, "variables", name)
         return ("derived", name)
-
-    def files(self) -> list[Path]:
-        """The local files that the data is read from."""
-        paths = [self.aliases.path, *(dataset.path for dataset in self.datasets.values())]
-        return [file for path in paths if path for file in matching_files(path) or [path]]
 
     @field_validator("datasets")
     @classmethod

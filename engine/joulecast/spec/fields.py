@@ -25,6 +25,7 @@ from joulecast.spec.document import Scalar
 
 T = TypeVar("T")
 Aggregate = Literal["sum", "mean", "last", "max"]
+Fill = Literal["linear", "previous"]
 
 
 class Options(BaseModel):
@@ -73,6 +74,13 @@ def beside_its_file(value: Any) -> Any:
     if isinstance(value, Scalar):
         return Path(os.path.normpath(value.file.parent.absolute() / value.replace("\\", "/")))
     return value
+
+
+def text_stands_for(key: str, forms: Any) -> BeforeValidator:
+    """Lets `{key: text}` be written as the text alone. `forms` is what the JSON Schema then allows."""
+    return BeforeValidator(
+        lambda value: {key: value} if isinstance(value, str) else value, json_schema_input_type=forms
+    )
 
 
 def _listed(value: Any) -> Any:

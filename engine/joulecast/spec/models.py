@@ -6,10 +6,10 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
+from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
 
 from joulecast.errors import nearest
-from joulecast.spec.fields import Many, Name, Options, SpecPeriod
+from joulecast.spec.fields import Many, Name, Options, SpecPeriod, text_stands_for
 
 _BUILT_IN = "joulecast.models.kinds"
 ENTRY_POINT_GROUP = "joulecast.models"
@@ -21,11 +21,7 @@ class Decompose(Options):
     """Forecast trend and irregular together and carry the season on, or forecast each of the three."""
 
 
-def _method_alone(value: Any) -> Any:
-    return {"method": value} if isinstance(value, str) else value
-
-
-_OrItsMethod = BeforeValidator(_method_alone, json_schema_input_type=Decompose | Literal["x13", "stl"])
+_OrItsMethod = text_stands_for("method", Decompose | Literal["x13", "stl"])
 
 
 class ModelOptions(Options):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
+from joulecast.periods import Frequency
 from joulecast.spec.document import Scalar
 from joulecast.spec.fields import ByName, Many, Name, Options, SpecLag, SpecPath, SpecPeriod, Text
 
@@ -21,9 +22,8 @@ def name_or_path(value: Any) -> str | Path:
     if not isinstance(value, str) or not value.strip():
         raise ValueError("Write a name or a path.")
     path = (value.file.parent if isinstance(value, Scalar) else Path()) / value.replace("\\", "/")
-    is_name = re.fullmatch(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99})?", value) and not value.endswith(
-        (".yaml", ".yml")
-    )
+    is_yaml = value.endswith((".yaml", ".yml"))
+    is_name = re.fullmatch(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99})?", value) and not is_yaml
     return str(value) if is_name and not ("/" in value and path.exists()) else path.resolve()
 
 
@@ -151,9 +151,7 @@ class Draft(Options):
     def _has_one_source(self) -> "Draft":
         if (self.text is None) == (self.score is None):
             raise ValueError("A draft needs either `text` or `score`, and not both.")
-        if self.expires and self.expires.frequency.last_day(self.expires.ordinal) < (
-            self.date.frequency.last_day(self.date.ordinal)
-        ):
+        if self.expires and self.expires.last(Frequency.DAILY) < self.date.last(Frequency.DAILY):
             raise ValueError(f"`expires` ({self.expires}) is before `date` ({self.date}). Correct one.")
         return self
 

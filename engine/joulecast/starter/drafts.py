@@ -7,8 +7,8 @@ from pathlib import Path
 from joulecast.data.cell_notices import gap_cells
 from joulecast.data.load import load_datasets
 from joulecast.data.quality import accumulates
-from joulecast.data.reading.databases import database_file, is_database
-from joulecast.data.reading.files import read_bytes, refusing_unreadable, unzipped
+from joulecast.data.reading.databases import database_file, is_database_file
+from joulecast.data.reading.files import read_bytes, unzipped
 from joulecast.data.reading.formats import is_archive, tables_in
 from joulecast.data.reading.grid import Grid
 from joulecast.data.reading.ledger import quoted
@@ -50,9 +50,7 @@ def draft_datasets(files: list[Path]) -> tuple[list[Draft], list[Problem]]:
 
 def _tables(path: Path) -> Iterator[tuple[Grid, dict[str, str]]]:
     """Each table in a file, with the keys that pick it out."""
-    with refusing_unreadable(path), path.open("rb") as file:
-        mark = file.read(16)
-    if is_database(mark):
+    if is_database_file(path, path):
         with database_file(path, str(path), ()) as database:
             for name in database.tables[:MOST_TABLES]:
                 table = ".".join(name).removeprefix("main.")
@@ -60,9 +58,8 @@ def _tables(path: Path) -> Iterator[tuple[Grid, dict[str, str]]]:
         return
     members = {"": read_bytes(path)}
     if is_archive(archive := members[""], str(path)):
-        members = {
-            name: unzipped(archive, path)[name] for name in data_members(archive, str(path))[:MOST_TABLES]
-        }
+        unpacked = unzipped(archive, path)
+        members = {name: unpacked[name] for name in data_members(archive, str(path))[:MOST_TABLES]}
     for member, content in members.items():
         grids = [
             grid for grid in tables_in(content, f"{path}/{member}".rstrip("/")) if len(grid) and grid.columns
@@ -159,11 +156,10 @@ def _loaded(draft: Draft) -> Draft:
                 series |= load_datasets(DataSpec(datasets={draft.name: alone})).series
                 kept[name] = variable
             except UserError as error:
-                if words.says(words.DEMAND, draft.labels[name]) or words.says(
-                    words.ENERGY, draft.labels[name]
-                ):
+                label = draft.labels[name]
+                if words.says(words.DEMAND, label) or words.says(words.ENERGY, label):
                     raise whole from None  # it may be the target, and another must not take its place unseen
-                draft.assumed.append(f"Left out {quoted(draft.labels[name])}: {error.problems[0].what}")
+                draft.assumed.append(f"Left out {quoted(label)}: {error.problems[0].what}")
         if not kept:
             raise
         return replace(draft, dataset=draft.dataset.model_copy(update={"variables": kept}), series=series)

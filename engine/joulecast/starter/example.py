@@ -20,14 +20,8 @@ def example_files() -> dict[str, str]:
         temperature = mean - swing * np.cos(2 * np.pi * months / 12) + random.normal(0, 1.3, len(months))
         weather = 1 + 0.015 * np.maximum(15.5 - temperature, 0) + 0.04 * np.maximum(temperature - 22, 0)
         economy = np.interp((months + 0.5) / 12, years + 0.5, gdp / 100) ** 0.7
-        sales = (
-            size
-            * economy
-            * weather
-            * Frequency.MONTHLY.days(months)
-            / 30.4
-            * random.normal(1, 0.01, len(months))
-        )
+        days, noise = Frequency.MONTHLY.days(months), random.normal(1, 0.01, len(months))
+        sales = size * economy * weather * days / 30.4 * noise
         rows = zip(Frequency.MONTHLY.labels(months), sales, temperature, strict=True)
         monthly += [f"{region},{month},{amount:.1f},{degrees:.1f}" for month, amount, degrees in rows]
         annual += [f"{region},{year},{index:.1f}" for year, index in zip(years, gdp, strict=True)]

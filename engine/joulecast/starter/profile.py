@@ -119,10 +119,8 @@ def _header_above(head: Sequence[Record], first_row: int) -> Record:
     above = [record for record in head[:first_row] if any(record)][-3:]
 
     def merit(record: Record) -> tuple[int, bool]:
-        is_title = not any(record[1:])
-        return -1 if is_title else sum(map(bool, record)), any(
-            words.says(words.TIME, cell) for cell in record
-        )
+        is_title, names_time = not any(record[1:]), any(words.says(words.TIME, cell) for cell in record)
+        return -1 if is_title else sum(map(bool, record)), names_time
 
     best = max(above, key=merit, default=())
     return best if any(best[1:]) else ("",) * len(head[first_row])

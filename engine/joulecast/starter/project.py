@@ -38,9 +38,8 @@ def _refuse_existing(paths: list[Path]) -> None:
 
 
 def _drafted(files: list[Path], folder: Path) -> dict[str, str]:
-    if absent := [
-        Problem("There is no such file.", "Check the path.", file=f) for f in files if not f.exists()
-    ]:
+    absent = [Problem("There is no such file.", "Check the path.", file=f) for f in files if not f.exists()]
+    if absent:
         raise UserError(*absent)
     documents = [path for path in dict.fromkeys(files) if is_corpus(path)]
     tables = [

@@ -47,9 +47,8 @@ def assign_roles(drafts: list[Draft]) -> Roles | None:
 
     def rank(name: str) -> tuple[bool, int, float]:
         is_long_enough = length[name] >= 2 and series[name].values.shape[-1] >= 10
-        size = (
-            float(np.nansum(series[name].values)) * series[name].frequency.per_year
-        )  # a whole beats its parts
+        # A whole beats its parts.
+        size = float(np.nansum(series[name].values)) * series[name].frequency.per_year
         return is_long_enough, merit[name], size if merit[name] > 0 else 0
 
     name = max(series, key=rank)

@@ -27,9 +27,8 @@ class _Positions(NamedTuple):
     by_period: Indices
 
     def of(self, rows: slice) -> Indices:
-        return self.by_entity.take(self.part.entity.codes[rows]) + self.by_period.take(
-            self.part.time.codes[rows]
-        )
+        entities, periods = self.part.entity.codes[rows], self.part.time.codes[rows]
+        return self.by_entity.take(entities) + self.by_period.take(periods)
 
 
 def assembled(
@@ -68,9 +67,9 @@ def assembled(
         )
         for low in range(0, len(part.values), _BLOCK):
             places, amounts = positions[-1].of(slice(low, low + _BLOCK)), part.values[low : low + _BLOCK]
-            values.reshape(-1)[places[places >= 0] if spans else places] = (
-                amounts[places >= 0] if spans else amounts
-            )
+            if spans:
+                places, amounts = places[places >= 0], amounts[places >= 0]
+            values.reshape(-1)[places] = amounts
     series = Series(
         name, frequency, entities, start, values, variable.aggregate, dataset.release_lag, fill=variable.fill
     )
@@ -120,7 +119,7 @@ def _periods_of(label: str, part: Observations) -> Indices:
 
 def _with_spans(series: Series, spans: list[tuple[Joint, Observations, int]], ledger: Ledger) -> Series:
     """A total such as January and February's is kept for what its periods do not give one by one."""
-    row_of = {entity: row for row, entity in enumerate(series.entities)}
+    row_of = series.rows_by_entity()
     joint: list[Joint] = []
     unused = []
     for total, part, at in sorted(spans, key=lambda span: span[0]):

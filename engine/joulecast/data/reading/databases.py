@@ -15,6 +15,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from joulecast.data.reading.files import refusing_unreadable
 from joulecast.data.reading.grid import Grid, refuse_oversized
 from joulecast.data.reading.sql import (
     MAX_SECONDS,
@@ -29,6 +30,9 @@ from joulecast.errors import Key, Problem, UserError, nearest
 
 POSTGRES_PREFIX = "JOULECAST_POSTGRES_"
 _SQLITE_MARK = b"SQLite format 3\0"
+_CONNECTION_FAULTS = (
+    "authentication failed", "no password supplied", "does not exist", "refused", "timeout", "SSL",
+)  # fmt: skip
 _USER_TABLES = """
     SELECT table_schema, table_name FROM information_schema.tables
     WHERE table_schema NOT IN ('pg_catalog', 'information_schema')
@@ -63,6 +67,11 @@ class Database:
 
 def is_database(first_bytes: bytes) -> bool:
     return first_bytes == _SQLITE_MARK or (first_bytes[8:12] == b"DUCK" and first_bytes.endswith(b"\0"))
+
+
+def is_database_file(path: Path, name: Path | str) -> bool:
+    with refusing_unreadable(name), path.open("rb") as file:
+        return is_database(file.read(16))
 
 
 def database_file(path: Path, name: str, key: Key) -> AbstractContextManager[Database]:
@@ -108,15 +117,7 @@ def postgres(name: str, key: Key) -> Iterator[Database]:
     try:
         connection = psycopg.connect(os.environ[variable], connect_timeout=15)
     except (psycopg.Error, UnicodeError) as error:  # its own words may quote the connection string
-        causes = (
-            "authentication failed",
-            "no password supplied",
-            "does not exist",
-            "refused",
-            "timeout",
-            "SSL",
-        )
-        cause = next((f" ({cause})" for cause in causes if cause in str(error)), "")
+        cause = next((f" ({cause})" for cause in _CONNECTION_FAULTS if cause in str(error)), "")
         fix = f"Check the host, database, user and password in {variable}."
         raise UserError(Problem(f"Connecting to PostgreSQL failed{cause}.", fix, at)) from None
     title = f"PostgreSQL {name}"

@@ -12,6 +12,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from joulecast.cache import default_folder
 from joulecast.data.reading.files import MAX_BYTES, too_large
 from joulecast.errors import Problem, UserError
+from joulecast.fingerprint import file_hash
 from joulecast.spec.datasets import without_secrets
 
 FRESH_SECONDS = 24 * 3600
@@ -45,11 +46,6 @@ def download(url: str, sha256: str | None = None, limit: int = MAX_BYTES) -> Pat
 
 def is_stale(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > FRESH_SECONDS
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _fetch(url: str, target: Path, limit: int) -> None:

@@ -48,9 +48,8 @@ def under_header(grid: Grid, position: int, names: Sequence[str]) -> Grid:
     if body.widths is not None and len(body.columns) > width:
         _refuse_extra_fields(body.take(body.widths > width), width)
     named = max((at + 1 for at, name in enumerate(names) if name), default=width)
-    if body.separator == "," and 0 < named < min(
-        width, len(body.columns)
-    ):  # 1,5 under a header that ends in a comma
+    # Catches 1,5 under a header that ends in a comma.
+    if body.separator == "," and 0 < named < min(width, len(body.columns)):
         digits = [pc.utf8_is_digit(as_text(column)) for column in body.columns[named - 1 : named + 1]]
         _refuse_extra_fields(body.take(np.asarray(pc.and_(*digits))), named)
     padded = (*names, *[""] * len(body.columns))[: len(body.columns)]

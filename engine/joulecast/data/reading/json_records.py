@@ -111,13 +111,10 @@ def _grid(file: str, numbered: list[tuple[int, Any]]) -> Grid:
     spellings: dict[str, list[str]] = {}
     for key in dict.fromkeys(key for record in flat for key in record):
         spellings.setdefault(name_key(key), []).append(key)
-    columns = [
-        group
-        for keys in spellings.values()
-        for group in (
-            [[key] for key in keys] if keys[1:] and any(len(r.keys() & keys) > 1 for r in flat) else [keys]
-        )
-    ]  # keys that differ only in case are one column, unless a record has both
+    columns: list[list[str]] = []
+    for keys in spellings.values():  # keys that differ only in case are one column, unless a record has both
+        are_apart = keys[1:] and any(len(record.keys() & keys) > 1 for record in flat)
+        columns += [[key] for key in keys] if are_apart else [keys]
     refuse_oversized(file, len(flat), len(columns))
     records = [["".join(record.get(key, "") for key in keys) for keys in columns] for record in flat]
     return replace(Grid.of_rows(file, records, rows), names=tuple(keys[0] for keys in columns))

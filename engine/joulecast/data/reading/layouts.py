@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from joulecast.data.gaps import first_to_last
 from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, meanings_of
 from joulecast.data.reading.grid import Column, Grid, as_text, name_key, positions, refuse_oversized
 from joulecast.data.reading.header import (
@@ -119,9 +120,8 @@ def as_long(grid: Grid, dataset: Dataset, ledger: Ledger) -> Long:
         grid = _without_notes(grid, across, time + entity, ledger)
     else:
         across = [at for at in rest if grid.names[at] and _has_numbers(grid.columns[at])]
-    if unread := [
-        grid.names[at] or f"column {at + 1}" for at in rest if at not in across and _is_used(grid, at)
-    ]:
+    unread = [grid.names[at] or f"column {at + 1}" for at in rest if at not in across and _is_used(grid, at)]
+    if unread:
         ledger.note(grid, f"did not read the columns {listing(unread, 8)}.")
     if dataset.layout == "long":
         return Long(grid, time, entity, values)
@@ -153,16 +153,14 @@ def _is_period(heading: str, dataset: Dataset) -> bool:
 
 def _period_row(head: Sequence[Record], dataset: Dataset) -> tuple[int, Record] | None:
     """The row of periods, and the columns' names."""
+
+    def counted(names: Record) -> tuple[int, Record]:
+        return len({name for name in names if _is_period(name, dataset)}), names
+
     options: list[tuple[int, int, Record]] = []
     wanted = wanted_names(dataset)
     for at in range(len(head)):
-        count, names = max(
-            (
-                (len({name for name in names if _is_period(name, dataset)}), names)
-                for names in headings(head, at)
-            ),
-            key=lambda option: option[0],
-        )
+        count, names = max(map(counted, headings(head, at)), key=lambda option: option[0])
         if count and wanted and names_found(names, wanted) == len(wanted):
             return at, names
         options.append((count, at, names))
@@ -223,14 +221,13 @@ def _without_notes(grid: Grid, periods: list[int], keys: list[int], ledger: Ledg
     if keys and (is_other_header := repeats(keys) & ~repeats(periods[:5]) & (counts > 0)).any():
         raise second_table(grid, grid.rows[is_other_header][0])
     is_data = counts > 0
-    is_inside = np.maximum.accumulate(is_data) & np.maximum.accumulate(is_data[::-1])[::-1]
+    is_inside = first_to_last(is_data)
     sparse = np.flatnonzero(counts <= len(periods) // 2)
     for row, record in zip(sparse, grid.take(sparse).records(), strict=True):
         # Words where numbers belong are kept, so that they are refused.
         words = [record[at] for at in periods if record[at] and NumberStyle().parse(record[at]) is None]
-        is_faulty = any(is_inside[row] or word.startswith("#") for word in words) and any(
-            record[at] for at in keys
-        )
+        has_key = any(record[at] for at in keys)
+        is_faulty = has_key and any(is_inside[row] or word.startswith("#") for word in words)
         is_data[row] = (is_data[row] or is_faulty) and not is_note(record)
     is_data &= ~is_header
     ledger.skipped(grid, grid.rows[~is_data], "notes, headings and rows without a value")

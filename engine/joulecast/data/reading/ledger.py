@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from joulecast.data.reading.grid import Grid, Indices
-from joulecast.errors import Notice, listing
+from joulecast.errors import Notice
+
+_MOST_RUNS = 6
 
 
 @dataclass
@@ -27,13 +29,11 @@ def row_list(rows: Indices) -> str:
     distinct = np.flatnonzero(np.bincount(rows))
     if len(distinct) == 1:
         return f"row {distinct[0]}"
-    return f"{len(distinct):,} rows ({run_list(distinct)})"
-
-
-def run_list(numbers: Indices, most: int = 6) -> str:
-    firsts, lasts = runs(numbers)
-    shown = [f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts[:most], lasts[:most], strict=True)]
-    return listing(shown, most) + (", ..." if len(firsts) > most else "")
+    firsts, lasts = (ends[: _MOST_RUNS + 1] for ends in runs(distinct))
+    shown = [f"{a}" if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True)]
+    if len(shown) > _MOST_RUNS:
+        shown[-1] = "..."
+    return f"{len(distinct):,} rows ({', '.join(shown)})"
 
 
 def runs(numbers: Indices) -> tuple[Indices, Indices]:

@@ -93,9 +93,8 @@ class NumberStyle:
             if _plain(self.unit) not in text:
                 return None
             text = text.replace(_plain(self.unit), "", 1).strip()
-        readings = {_number(text, mark) for mark in ("." if cell in self.typed else self.decimal or ".,")} - {
-            None
-        }
+        marks = "." if cell in self.typed else self.decimal or ".,"
+        readings = {_number(text, mark) for mark in marks} - {None}
         number = readings.pop() if len(readings) == 1 else None
         return math.nan if number in self.missing_numbers else number
 
@@ -166,21 +165,23 @@ def _chunk_values(chunk: pa.Array, style: NumberStyle, flags: Counter[str]) -> F
 
 
 def _cast(chunk: pa.Array, style: NumberStyle) -> Floats | None:
-    for attempt in ("as it is", "without marks"):
-        if attempt == "without marks":
-            chunk = pc.utf8_trim_whitespace(chunk)
-            is_mark = pc.is_in(pc.ascii_lower(chunk), pa.array([*MISSING_MARKS, *style.missing]))
-            chunk = pc.if_else(is_mark, pa.scalar(None, pa.string()), chunk)
-        cells = chunk
-        if style.decimal != ".":
-            if pc.any(pc.match_substring(cells, ".")).as_py():
-                continue
-            cells = pc.replace_substring(cells, ",", ".") if style.decimal else cells
-        try:
-            return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            continue
-    return None
+    """The cells as they are or, failing that, trimmed and without the marks for missing."""
+    if (values := _as_floats(chunk, style.decimal)) is not None:
+        return values
+    trimmed = pc.utf8_trim_whitespace(chunk)
+    is_mark = pc.is_in(pc.ascii_lower(trimmed), pa.array([*MISSING_MARKS, *style.missing]))
+    return _as_floats(pc.if_else(is_mark, pa.scalar(None, pa.string()), trimmed), style.decimal)
+
+
+def _as_floats(cells: pa.Array, decimal: str | None) -> Floats | None:
+    if decimal != "." and pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    if decimal == ",":
+        cells = pc.replace_substring(cells, ",", ".")
+    try:
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
 
 
 def _plain(cell: str) -> str:

@@ -108,9 +108,8 @@ class _Reader:
         return kept
 
     def _is_period(self, spelling: str) -> bool:
-        return bool(meanings_of(spelling, self.dataset.time_format)) and not self._is_thirteenth_month(
-            spelling
-        )
+        found = meanings_of(spelling, self.dataset.time_format)
+        return bool(found) and not self._is_thirteenth_month(spelling)
 
     def _is_thirteenth_month(self, spelling: str) -> bool:
         """The year's total, to the EIA and the BLS."""
@@ -131,9 +130,8 @@ class _Reader:
             return "titles, units or notes"
         if SUMMARY.search(period or " ".join(record)) or self._is_thirteenth_month(period):
             return "totals"
-        is_remark = (
-            not is_inside and re.search("[ :]", period) and not re.search(r"\d", period)
-        )  # as in: Rows exported,120
+        # As in: Rows exported,120
+        is_remark = not is_inside and re.search("[ :]", period) and not re.search(r"\d", period)
         return "titles, units or notes" if is_remark else ""
 
     def filtered(self, kept: Flags, where: str, key: Key, variable: str = "") -> Flags:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.csv
 
-from joulecast.data.reading.databases import database_file, is_database, postgres
+from joulecast.data.reading.databases import database_file, is_database, is_database_file, postgres
 from joulecast.data.reading.download import download, is_stale
 from joulecast.data.reading.files import (
     MAX_BYTES,
@@ -49,9 +49,7 @@ def parts_of(dataset: Dataset, key: Key, ledger: Ledger) -> Iterator[Part]:
         return
     room = MAX_BYTES
     for path, name in _files(dataset, key, ledger).items():
-        with refusing_unreadable(name), path.open("rb") as file:
-            mark = file.read(16)
-        if is_database(mark):  # read in place, since it may be far larger than the table wanted
+        if is_database_file(path, name):  # read in place, since it may be far larger than the table wanted
             yield _of_database(path, name, dataset, key)
             continue
         for member, content in contents(path, name, dataset.member, key).items():
@@ -79,9 +77,8 @@ def contents(path: Path, name: str, member: str | None, key: Key = ()) -> dict[s
 
 def data_members(content: bytes, name: str) -> list[str]:
     names = zip_members(content, name)
-    return [
-        each for each in names if not any(word in each.lower() for word in ("metadata", "readme"))
-    ] or names
+    data = [each for each in names if not any(word in each.lower() for word in ("metadata", "readme"))]
+    return data or names
 
 
 def _files(dataset: Dataset, key: Key, ledger: Ledger) -> dict[Path, str]:

@@ -18,25 +18,8 @@ _CLOCK = re.compile(
 )
 _FILLER = frozenset(
     {
-        *(
-            "年",
-            "月",
-            "日",
-            "份",
-            "月份",
-            "第",
-            "년",
-            "월",
-            "일",
-            "de",
-            "of",
-            "del",
-            "г",
-            "года",
-            "to",
-            "至",
-            "bis",
-        ),
+        *("年", "月", "日", "份", "月份", "第", "至", "년", "월", "일"),
+        *("de", "of", "del", "г", "года", "to", "bis"),
         *("st", "nd", "rd", "th", "er", "y", "yr", "cy", "year", "m", "month", "d"),
         *("mon", "tue", "wed", "thu", "fri", "sat", "sun"),
         *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
@@ -85,9 +68,8 @@ def meanings(spelling: str) -> Meanings:
     is_late = False
     if clock := _CLOCK.search(text):
         text = text[: clock.start()]
-        is_late = _is_late(int(clock[1]), int(clock[2])) and bool(
-            re.fullmatch("z|utc|gmt|[-+][0:]+", clock[4] or "")
-        )
+        is_utc = bool(re.fullmatch("z|utc|gmt|[-+][0:]+", clock[4] or ""))
+        is_late = is_utc and _is_late(int(clock[1]), int(clock[2]))
     found = _of_words(text)
     return _valid({how: meaning._replace(is_off_midnight=is_late) for how, meaning in found.items()})
 
@@ -149,11 +131,11 @@ def _of_words(text: str) -> Meanings:
         return {"": Meaning("year", _full_year(numbers[0]), fiscal="named", has_century=False)}
     if is_fiscal:
         found = {"": found["year span"]} if "year span" in found else found
+        # A fiscal month 1 could be January or the year's first, so a month must be named.
         return {
             how: meaning._replace(fiscal=meaning.fiscal or "named")
             for how, meaning in found.items()
-            if meaning.unit != "month"
-            or "M" in shape  # a fiscal month 1 could be January or the year's first
+            if meaning.unit != "month" or "M" in shape
         }
     return found
 

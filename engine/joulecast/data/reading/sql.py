@@ -84,9 +84,8 @@ class Query:
             query._inspect(node)
         sources = [id(node["function"]) for node in query.nodes if node.get("type") == "TABLE_FUNCTION"]
         for node in query.nodes:
-            if (name := str(node.get("function_name")).lower()) in _UNBOUNDED_FUNCTIONS and id(
-                node
-            ) not in sources:
+            name = str(node.get("function_name")).lower()
+            if name in _UNBOUNDED_FUNCTIONS and id(node) not in sources:
                 raise query.refusal(f"{name}() can build a value of any size.", "Leave it out.")
         return query
 
@@ -124,16 +123,16 @@ class Query:
         }
         found = {}
         for node in self.nodes:
-            if node.get("type") == "BASE_TABLE":
-                written = tuple(filter(None, (node["catalog_name"], node["schema_name"], node["table_name"])))
-                if match := table_named(written, available):
-                    found[written] = match
-                elif ".".join(written).lower() not in own or re.match(
-                    "(?i)duckdb_|pg_|sqlite_|pragma_", written[0]
-                ):
-                    names = ", ".join(name[-1] for name in available[:25])
-                    what = f"'{'.'.join(written)}' is not a table of this dataset."
-                    raise self.refusal(what, f"Select from: {names}.")
+            if node.get("type") != "BASE_TABLE":
+                continue
+            written = tuple(filter(None, (node["catalog_name"], node["schema_name"], node["table_name"])))
+            is_internal = re.match("(?i)duckdb_|pg_|sqlite_|pragma_", written[0])
+            if match := table_named(written, available):
+                found[written] = match
+            elif is_internal or ".".join(written).lower() not in own:
+                names = ", ".join(name[-1] for name in available[:25])
+                what = f"'{'.'.join(written)}' is not a table of this dataset."
+                raise self.refusal(what, f"Select from: {names}.")
         return found
 
     def columns(self) -> list[str]:

@@ -12,14 +12,12 @@ from joulecast.data.reading.header import head_of, header_position, under_header
 from joulecast.errors import Problem, UserError
 
 
-def read_table(
-    path: Path, sheet: str | None = None, expected: Sequence[str] = (), limit: int = MAX_BYTES
-) -> pd.DataFrame:
+def read_table(path: Path, expected: Sequence[str] = (), limit: int = MAX_BYTES) -> pd.DataFrame:
     """Trimmed text cells, indexed by row number, without blank rows.
 
     `expected` names help to find the header, and columns that spell them another way are renamed to them.
     """
-    grid = next((grid for grid in tables_in(read_bytes(path, limit), str(path), sheet) if len(grid)), None)
+    grid = next((grid for grid in tables_in(read_bytes(path, limit), str(path)) if len(grid)), None)
     if grid is None:
         raise UserError(Problem("The file is empty.", "Add a header and rows.", file=path))
     if not grid.names:

@@ -158,7 +158,6 @@ def _stl(values: Floats, per_year: int) -> tuple[Floats, Floats]:
     from statsmodels.tsa.seasonal import STL
 
     # A locally constant season: a sloping one follows the noise at the series' end, where it is needed.
-    result = STL(values, period=per_year, seasonal=9, seasonal_deg=0, robust=True).fit(
-        inner_iter=2, outer_iter=5
-    )
+    stl = STL(values, period=per_year, seasonal=9, seasonal_deg=0, robust=True)
+    result = stl.fit(inner_iter=2, outer_iter=5)
     return result.trend, np.concatenate([result.seasonal, result.seasonal[-per_year:]])

@@ -110,10 +110,9 @@ class Decomposed:
         plain = history.calendar.model_copy(
             update={"holidays": {}, "month_length": False, "working_days": False}
         )
+        whole = replace(history, calendar=plain)
         return {
-            name: replace(history, target=history.target.with_values(values), calendar=plain).for_entities(
-                entities
-            )
+            name: replace(whole, target=history.target.with_values(values)).for_entities(entities)
             for name, values in targets.items()
         }
 

@@ -1,6 +1,5 @@
 """Runs the US Census Bureau's X-13ARIMA-SEATS on one series."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -13,6 +12,7 @@ import numpy as np
 
 from joulecast.data.series import Floats
 from joulecast.errors import Problem, UserError
+from joulecast.fingerprint import file_hash
 from joulecast.models.base import CannotFit
 
 SETTING = "JOULECAST_X13"
@@ -47,7 +47,7 @@ def program() -> str:
 
 @cache
 def build_of(path: str) -> str:
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    return file_hash(Path(path))
 
 
 def trend_and_seasonal(values: Floats, start: int, per_year: int) -> tuple[Floats, Floats]:

@@ -4,7 +4,6 @@ from typing import Literal
 
 import numpy as np
 
-from joulecast.data.gaps import carried_forward
 from joulecast.data.history import History
 from joulecast.data.series import Floats, Series
 from joulecast.models.benchmark import Benchmark, last_values
@@ -20,7 +19,7 @@ class Drift(Benchmark):
         usable = history.observed & (target.periods >= learnt_from)
         first = usable.argmax(axis=-1)[:, None]
         span = np.where(usable.any(axis=-1), target.last_observed() - target.start, 0)[:, None] - first
-        rise = carried_forward(target.values)[:, -1:] - np.take_along_axis(target.values, first, axis=-1)
+        rise = last_values(target) - np.take_along_axis(target.values, first, axis=-1)
         return np.where(span > 0, rise / np.maximum(span, 1), np.nan)
 
     def extrapolate(self, fitted: Floats, target: Series, horizon: int) -> Floats:

@@ -32,10 +32,9 @@ class Ensemble(Model):
 
     @model_validator(mode="after")
     def _has_a_weight_each(self) -> "Ensemble":
-        if isinstance(self.weights, tuple) and (
-            len(self.weights) != len(self.members) or not any(self.weights)
-        ):
-            raise ValueError(f"Give one weight for each of the {len(self.members)} members, not all zero.")
+        count = len(self.members)
+        if isinstance(self.weights, tuple) and (len(self.weights) != count or not any(self.weights)):
+            raise ValueError(f"Give one weight for each of the {count} members, not all zero.")
         return self
 
     @property
@@ -99,11 +98,8 @@ class Ensemble(Model):
         )
 
     def problems(self, history: History) -> list[Problem]:
-        known = {
-            history.target.name,
-            *history.inputs,
-            *(each.derived_from for each in history.inputs.values()),
-        } - {""}
+        sources = [each.derived_from for each in history.inputs.values() if each.derived_from]
+        known = {history.target.name, *history.inputs, *sources}
         problems = []
         for at, model in enumerate(self._models):
             found = [

@@ -14,6 +14,7 @@ from joulecast.data.resample import at_frequency
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
 from joulecast.models.base import Explanation, Prediction
+from joulecast.models.demand.windows import lagged
 from joulecast.models.networks.base import Ensemble, Lookback, NetworkModel, mean_of_seeds
 from joulecast.models.networks.layers import Inputs, Network, flagged
 from joulecast.models.networks.scaling import LEAST_SPREAD, bridged, relative_scale, spread
@@ -45,8 +46,7 @@ class _Channel:
     def apply(self, values: Floats) -> Floats:
         scaled = self.relative.levels(values)
         if self.lag:
-            scaled[..., self.lag :] -= scaled[..., : -self.lag].copy()
-            scaled[..., : self.lag] = np.nan
+            scaled = scaled - lagged(scaled, self.lag)
         return (scaled - self.centre) / self.unit
 
     @property

@@ -14,7 +14,7 @@ from joulecast.data.resample import at_frequency
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
 from joulecast.models.base import CannotFit, Explanation
-from joulecast.models.calendar import calendar_regressors, period_lengths
+from joulecast.models.calendar import calendar_regressors, daily_rate, period_lengths
 from joulecast.models.demand.inputs import Coding, codings
 from joulecast.models.demand.windows import lagged
 from joulecast.models.per_entity import PerEntityModel
@@ -62,12 +62,9 @@ class Midas(PerEntityModel):
         return Equation(scale, coded, fixed_part[0], persistence, dict(zip(terms, lag_part, strict=True)))
 
     def predict_entity(self, fitted: Equation, history: History, futures: Futures) -> Floats:
-        seasons, first, last = (
-            history.frequency.per_year,
-            history.origin + 1,
-            history.origin + futures.horizon,
-        )
-        driven = np.full((futures.size if futures.inputs else 1, futures.horizon), fitted.constant)
+        seasons = history.frequency.per_year
+        first, last = history.origin + 1, history.origin + futures.horizon
+        driven = np.full((futures.distinct, futures.horizon), fitted.constant)
         for name, term in self._terms(history, fitted.coded, futures, first, last).items():
             driven += np.nan_to_num(term) @ fitted.lag_coefficients[name]
         past = _levels(history, fitted.scale)
@@ -78,9 +75,8 @@ class Midas(PerEntityModel):
             path.append(
                 path[-seasons] + fitted.persistence * (path[-1] - path[-1 - seasons]) + driven[:, step]
             )
-        return fitted.scale.values(np.stack(path[len(past) :], axis=-1)) * period_lengths(
-            history, first, last
-        )
+        rates = fitted.scale.values(np.stack(path[len(past) :], axis=-1))
+        return rates * period_lengths(history, first, last)
 
     def explain_entity(self, fitted: Equation, history: History) -> Explanation:
         terms = {"constant": fitted.constant, f"{history.target.name} (lag 1)": fitted.persistence}
@@ -114,10 +110,7 @@ class Midas(PerEntityModel):
 
 
 def _levels(history: History, scale: Scale) -> Floats:
-    target = history.target
-    levels = scale.past_levels(
-        target.with_joint_shared().values / period_lengths(history, target.start, target.end)
-    )
+    levels = scale.past_levels(daily_rate(history).values)
     return seasonally_interpolated(levels, history.frequency.per_year)[0]
 
 

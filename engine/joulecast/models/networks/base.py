@@ -134,5 +134,5 @@ def mean_of_seeds(history: History, by_seed: Floats) -> Prediction:
     failed = np.asarray(too_short | ~np.isfinite(by_seed).all(axis=(0, 1, 3)))
     by_seed = np.where(failed[:, None], np.nan, by_seed)
     why = "The network has too little of this entity's history to start from. Supply at least a year of it."
-    failures = {entity: why for entity, fails in zip(history.entities, failed, strict=True) if fails}
+    failures = dict.fromkeys(history.target.entities_where(failed), why)
     return Prediction(by_seed.mean(axis=0), failures, by_seed)

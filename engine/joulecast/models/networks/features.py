@@ -13,7 +13,7 @@ from joulecast.data.gaps import carried_forward, observed_mean
 from joulecast.data.history import History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
-from joulecast.models.calendar import calendar_regressors, period_lengths
+from joulecast.models.calendar import calendar_regressors, daily_rate
 from joulecast.models.networks.layers import Inputs, flagged
 from joulecast.models.networks.past import Line, Past
 from joulecast.models.networks.responses import Responses
@@ -54,7 +54,7 @@ class Reader:
                 # A variable that never moved teaches nothing, and must not move a forecast by chance.
                 if size > LEAST_SPREAD:
                     inputs[name], spreads[name], departures[name] = baseline, float(size), departure
-        rate = _daily_rate(history)
+        rate = daily_rate(history)
         scale = relative_scale(rate)
         scaled = scale.levels(rate.values)
         responses = Responses.of(history, np.where(history.observed, scaled, np.nan), departures)
@@ -70,7 +70,7 @@ class Reader:
         return {name: baseline.departures(inputs[name]) for name, baseline in sorted(self.inputs.items())}
 
     def scaled(self, history: History) -> Series:
-        rate = _daily_rate(history)
+        rate = daily_rate(history)
         return rate.with_values(self.scale.levels(rate.values))
 
     def reach(self, history: History) -> int:
@@ -148,8 +148,3 @@ def _landmarks(own: Floats, per_year: int) -> list[Floats]:
         own[..., -per_year - 1 :][..., :3],
         *(observed_mean(span)[..., None] for span in spans),
     ]
-
-
-def _daily_rate(history: History) -> Series:
-    target = history.target.with_joint_shared()
-    return target.with_values(target.values / period_lengths(history, target.start, target.end))

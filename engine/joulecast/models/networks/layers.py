@@ -157,7 +157,8 @@ def _gru(ops: Any, sequence: Any, kernel: Any, recurrent: Any, bias: Any) -> Any
         candidate = ops.tanh(candidate + _sigmoid(ops, reset + by_state[1]) * by_state[2])
         return (candidate + _sigmoid(ops, keep + by_state[0]) * (state - candidate),)
 
-    return _last_state(ops, cell, sequence, (ops.zeros((sequence.shape[0], recurrent.shape[0]), "float32"),))
+    blank = ops.zeros((sequence.shape[0], recurrent.shape[0]), "float32")
+    return _last_state(ops, cell, sequence, (blank,))
 
 
 def _lstm(ops: Any, sequence: Any, kernel: Any, recurrent: Any, bias: Any) -> Any:
@@ -169,6 +170,5 @@ def _lstm(ops: Any, sequence: Any, kernel: Any, recurrent: Any, bias: Any) -> An
         memory = _sigmoid(ops, keep) * memory + _sigmoid(ops, write) * ops.tanh(candidate)
         return _sigmoid(ops, read) * ops.tanh(memory), memory
 
-    return _last_state(
-        ops, cell, sequence, (ops.zeros((sequence.shape[0], recurrent.shape[0]), "float32"),) * 2
-    )
+    blank = ops.zeros((sequence.shape[0], recurrent.shape[0]), "float32")
+    return _last_state(ops, cell, sequence, (blank, blank))

@@ -7,7 +7,8 @@ import numpy as np
 
 from joulecast.data.gaps import carried_forward
 from joulecast.data.series import Floats, Series
-from joulecast.models.networks.seasons import YEARS, observed_median, seasonal_profile, steady_slope
+from joulecast.models.demand.windows import observed_median
+from joulecast.models.networks.seasons import YEARS, seasonal_profile, steady_slope
 from joulecast.models.networks.windows import usual_by_season
 from joulecast.periods import Ordinals
 
@@ -68,6 +69,5 @@ class Line:
         return self
 
     def baseline(self, origins: Ordinals) -> tuple[Floats, None]:
-        return self.usual[:, (origins + 1) % self.usual.shape[1]] + self.slope * (
-            origins + 1 - self.middle
-        ), None
+        periods = origins + 1
+        return self.usual[:, periods % self.usual.shape[1]] + self.slope * (periods - self.middle), None

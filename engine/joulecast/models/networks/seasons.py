@@ -4,17 +4,9 @@ import numpy as np
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Floats
+from joulecast.models.demand.windows import observed_median
 
 YEARS = 5
-
-
-def observed_median(values: Floats, axis: int) -> Floats:
-    """`np.nanmedian`, several times as fast on short axes, and silent about a slice with no value."""
-    ordered, count = np.sort(values, axis), np.isfinite(values).sum(axis, keepdims=True)
-    low, high = (
-        np.take_along_axis(ordered, np.maximum(at, 0), axis) for at in ((count - 1) // 2, count // 2)
-    )
-    return ((low + high) / 2).squeeze(axis)
 
 
 def yearly_changes(values: Floats, per_year: int) -> Floats:
@@ -34,9 +26,8 @@ def seasonal_profile(recent: Floats, per_year: int) -> Floats:
     if per_year == 1:
         return np.zeros((*recent.shape[:-1], 1))
     growth = np.nan_to_num(observed_median(yearly_changes(recent, per_year), -1))
-    years = (recent - growth[..., None] * np.arange(recent.shape[-1]) / per_year).reshape(
-        *recent.shape[:-1], -1, per_year
-    )
+    flat = recent - growth[..., None] * np.arange(recent.shape[-1]) / per_year
+    years = flat.reshape(*recent.shape[:-1], -1, per_year)
     profile = observed_median(years - observed_mean(years)[..., None], -2)
     departures = years - observed_median(years - profile[..., None, :], -1)[..., None]
     # A mean is steadier than a median, once outliers are pulled in to the usual scatter.

@@ -80,9 +80,8 @@ def _kept(table: pd.DataFrame, corpus: Corpus, key: Key) -> pd.DataFrame:
 def _files(folder: Path, key: Key) -> list[Path]:
     files = []
     for path in folder.rglob("*"):
-        if not path.is_dir() and not any(
-            part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts
-        ):
+        is_hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
+        if not (is_hidden or path.is_dir()):
             files.append(path)
         if len(files) > MOST_FILES:
             what = f"The folder holds more than the limit of {MOST_FILES:,} files."

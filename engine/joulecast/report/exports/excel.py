@@ -61,10 +61,8 @@ class _Book:
 
     def sheet(self, name: str) -> Any:
         stem = re.sub(r"[^\w ]", "_", name)[:_LONGEST_NAME]
-        taken = {
-            "history",
-            *(sheet.name.casefold() for sheet in self.workbook.worksheets()),
-        }  # Excel keeps History
+        # Excel keeps the name History for itself.
+        taken = {"history", *(sheet.name.casefold() for sheet in self.workbook.worksheets())}
         names = (stem, f"{stem}_", *(f"{stem} ({number})" for number in range(2, 100)))
         return self.workbook.add_worksheet(next(each for each in names if each.casefold() not in taken))
 
@@ -114,13 +112,8 @@ def _summary(book: _Book, sheet: Any, scope: Scope) -> None:
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     book.text(sheet, 0, 0, scope.record.title, book.style(bold=True, font_size=16))
-    book.text(
-        sheet,
-        1,
-        0,
-        scope.words("dateline.made", date=scope.record.created[:10]),
-        book.style(font_color="#566070"),
-    )
+    made = scope.words("dateline.made", date=scope.record.created[:10])
+    book.text(sheet, 1, 0, made, book.style(font_color="#566070"))
     row = 3
     for subject in scope.subjects:
         for end in subject.ends[subject.ends["entity"] == subject.home].itertuples():
@@ -141,9 +134,8 @@ def _years(book: _Book, sheet: Any, subject: Subject, top: int) -> int:
     table = pd.concat([history.set_index("period")["value"].tail(10), wide], axis=1).sort_index()
     title = subject.with_unit(f"{subject.name} {subject.home}".strip())
     book.text(sheet, top, 0, title, book.style(bold=True))
-    for place, heading in enumerate(
-        [words("year" if subject.whole_years else "period"), words("actual"), *scenarios]
-    ):
+    headings = [words("year" if subject.whole_years else "period"), words("actual"), *scenarios]
+    for place, heading in enumerate(headings):
         book.text(sheet, top + 1, place, heading, book.style(**_HEADING, align="right" if place else "left"))
     style, first, last = book.number_style(table.abs().max().max()), top + 2, top + 1 + len(table)
     for row, (period, *values) in enumerate(table.itertuples(name=None), first):

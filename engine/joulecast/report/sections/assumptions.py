@@ -112,11 +112,8 @@ def _paths(scope: Scope) -> Iterator[Block]:
             else Layer(path, words("assumed_path")),
         ]
         known = scope.record.variables.get(name)
-        unit = (
-            words("comma").join(filter(None, [known.unit, words.term("prices", known.prices)]))
-            if known
-            else ""
-        )
+        parts = [known.unit, words.term("prices", known.prices)] if known else []
+        unit = words("comma").join(filter(None, parts))
         yield Lines(
             layers,
             unit,

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from joulecast.evaluation.intervals import BOUNDS
 from joulecast.periods import Period
 from joulecast.report.blocks import Block, Column, Heading, Layer, Lines, Section, Table, sentences
-from joulecast.report.layout import BANDS
 from joulecast.report.scope import Scope, Subject, by_target
 from joulecast.report.words import fixed, percent, percents, probabilities
 
@@ -41,13 +41,7 @@ def _blocks(subject: Subject) -> Iterator[Block]:
         modes = modes[:1]
         yield sentences([words("backtest.same")])
     for mode in modes:
-        title = words(f"mode.{mode}")
-        yield Heading(
-            title=words("labelled", label=subject.name, text=title)
-            if len(subject.scope.subjects) > 1
-            else title,
-            note=words(f"mode.{mode}.note"),
-        )
+        yield Heading(title=subject.titled(words(f"mode.{mode}")), note=words(f"mode.{mode}.note"))
         yield from _scores(subject, mode)
         yield from _chart(subject, mode)
         yield from _by_horizon(subject, mode)
@@ -58,9 +52,8 @@ def _blocks(subject: Subject) -> Iterator[Block]:
 def _scores(subject: Subject, mode: str) -> Iterator[Block]:
     words, scores = subject.words, subject.scores(mode)
     overall = scores[scores["entity"] == ""] if (scores["entity"] == "").any() else scores
-    overall = overall.sort_values(
-        ["mape", "mase"] if overall["mape"].notna().any() else "mase", kind="stable"
-    )
+    measures = ["mape", "mase"] if overall["mape"].notna().any() else "mase"
+    overall = overall.sort_values(measures, kind="stable")
     for own in overall[overall["model"] == subject.headline].head(1).itertuples():
         yield sentences([words.join(*_verdict(subject, own, overall))] if math.isfinite(own.mape) else [])
     like = overall["rmse"].min() / 10
@@ -121,7 +114,7 @@ def _chart(subject: Subject, mode: str) -> Iterator[Block]:
     rows = rows[(rows["mode"] == mode) & rows["origin"].isin(list(map(str, apart)))]
     if rows.empty:
         return
-    rows = rows.assign(**{band: rows[band].where(rows["model"] == subject.headline) for band in BANDS})
+    rows = rows.assign(**{band: rows[band].where(rows["model"] == subject.headline) for band in BOUNDS})
     history = subject.rows("history")
     history = history[history["entity"].isin(rows["entity"].unique())]
     lead = max(record.frequency.per_year, record.backtest_horizon, 6)
@@ -166,13 +159,9 @@ def _comparisons(subject: Subject, mode: str) -> Iterator[Block]:
     def finding(row: Any) -> str:
         if not math.isfinite(row.p):
             return words("finding.untested")
-        return words(
-            "finding.unclear"
-            if row.p >= _SIGNIFICANT
-            else "finding.worse"
-            if row.error > row.versus_error
-            else "finding.better"
-        )
+        if row.p >= _SIGNIFICANT:
+            return words("finding.unclear")
+        return words("finding.worse" if row.error > row.versus_error else "finding.better")
 
     metric = rows["metric"].iloc[0].upper()
     suffix = "%" if metric == "MAPE" else ""

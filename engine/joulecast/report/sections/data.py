@@ -51,7 +51,7 @@ def _availability(subject: Subject) -> Iterator[Block]:
     yield Bars(
         bars,
         {status: words(f"status.{status}") for status in _STATUSES},
-        title=words("labelled", label=subject.name, text=title) if len(subject.scope.subjects) > 1 else title,
+        title=subject.titled(title),
         note=words("availability_note"),
         stand_ins=subject.examples(rows),
     )
@@ -65,10 +65,8 @@ def _ledger(scope: Scope) -> Iterator[Block]:
     counts = ledger["topic"].value_counts()
     # Rare topics come first: one failure matters more than the hundredth outlier.
     rarity = ledger["topic"].map(pd.Series(range(len(counts), 0, -1), counts.index))
-    rows = ledger.assign(calm=~ledger["warning"], rarity=rarity).sort_values(
-        ["calm", "rarity"], kind="stable"
-    )
-    rows = rows.head(_MOST_IN_LEDGER)
+    ranked = ledger.assign(calm=~ledger["warning"], rarity=rarity)
+    rows = ranked.sort_values(["calm", "rarity"], kind="stable").head(_MOST_IN_LEDGER)
     topics = {topic: words.term("topic", topic) for topic in counts.index}
     marked = [
         "⚠\xa0" * warning + topics[topic]

@@ -80,13 +80,9 @@ def _members(subject: Subject) -> Iterator[Block]:
         rows = rows.sort_values("weight", ascending=False)
         shares = [f"{row.member} {percent(100 * row.weight, 0)}" for row in rows.itertuples()]
         folds = rows["folds"].max()
-        how = (
-            words("members.folds", n=int(folds))
-            if folds > 0
-            else words("members.no_folds")
-            if folds == 0
-            else ""
-        )
+        how = ""  # an ensemble does not count its folds
+        if folds >= 0:
+            how = words("members.folds", n=int(folds)) if folds else words("members.no_folds")
         yield sentences([words.join(words("members", model=model, shares=words.listing(shares)), how)])
         columns = [
             Column(words("member"), rows["member"]),

@@ -181,12 +181,9 @@ def _band_note(subject: Subject) -> str:
         return words("bands.none")
     tested = ""
     for band in bands.head(1).itertuples():
-        key = (
-            "bands.all"
-            if band.backtested >= band.horizon
-            else "bands.part"
-            if band.backtested
-            else "bands.untested"
-        )
+        if band.backtested >= band.horizon:
+            key = "bands.all"
+        else:
+            key = "bands.part" if band.backtested else "bands.untested"
         tested = words(key, tested=band.backtested, horizon=subject.periods(band.horizon))
     return words.join(words("bands.cover"), tested)
