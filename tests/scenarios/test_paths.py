@@ -243,3 +243,12 @@ def test_a_shock_in_the_history_is_listed_as_overridden(tmp_path):
     shock = {"periods": {"first": 2004, "last": 2004}, "change": "-10%"}
     results = annual(tmp_path, {"x": {"growth": "0%", "shocks": [shock]}})
     assert pick(results.ledger, topic="override")["period"].tolist() == ["2004 to 2005"]
+
+
+def test_a_change_of_policy_needs_the_corpus_among_the_drivers(tmp_path):
+    sections = {
+        "policies": {"acts": {"path": "acts.jsonl"}},
+        "scenarios": {"s": {"policies": {"acts": {"repeal": {"first": 2007}}}}},
+    }
+    with pytest.raises(UserError, match="changes 'acts', which is no target's driver"):
+        joulecast.check(write_single(tmp_path, {"y": X}, **sections))

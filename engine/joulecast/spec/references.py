@@ -123,8 +123,9 @@ def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
         yield from unknown(
             model.inputs or (), known, "target, driver or weather variable", ("models", name, "inputs")
         )
+    felt = {corpus for variable, corpus in spec.policy_variables.items() if variable in drivers}
     yield from unknown(
-        spec.forecast.accept_ignored, [*drivers, "weather"], "driver", ("forecast", "accept_ignored")
+        spec.forecast.accept_ignored, {*drivers, *felt, "weather"}, "driver", ("forecast", "accept_ignored")
     )
     free = [
         name for name in drivers if name in spec.variables and name not in targets and name not in weather
@@ -133,6 +134,9 @@ def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
         key = ("scenarios", name)
         yield from unknown(scenario.drivers, free, "driver for a scenario to set called", (*key, "drivers"))
         yield from unknown(scenario.policies, spec.policies, "policy corpus", (*key, "policies"))
+        for corpus in scenario.policies.keys() & (spec.policies.keys() - felt):
+            what = f"The scenario changes '{corpus}', which is no target's driver."
+            yield Problem(what, "Add it to `drivers`.", (*key, "policies", corpus))
         if scenario.weather and not weather:
             fix = "Name the weather variables under `weather` at the top of the spec."
             yield Problem("The scenario sets the weather, but no target has any.", fix, (*key, "weather"))
