@@ -201,3 +201,9 @@ def test_a_sweep_over_a_driver_that_the_model_ignores_is_refused(tmp_path):
     sweep = {"drivers": {"gdp": {"growth": ["1%", "2%"]}}}
     with pytest.raises(joulecast.UserError, match="The sweep changes gdp, which the headline model ignores"):
         joulecast.check(write_economy(tmp_path, sweep=sweep, models={"m": "drift"}))
+
+
+def test_a_sweep_needs_a_whole_year(tmp_path):
+    sweep = {"drivers": {"gdp": {"growth": ["1%", "2%"]}}}
+    with pytest.raises(joulecast.UserError, match="completes no year"):
+        joulecast.check(write_economy(tmp_path, sweep=sweep, forecast={"horizon": 6}))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from joulecast.errors import Problem, Problems
+from joulecast.evaluation.annual import forecast_years
 from joulecast.models.running import problems as model_problems
 from joulecast.plan.blocks import labels_of, stated_headline
 from joulecast.plan.forecaster import Forecaster, Forecasters
@@ -43,6 +44,10 @@ def check_study(study: Study) -> None:
 
 def _sweep_problems(study: Study, forecasters: Forecasters) -> Iterator[Problem]:
     spec = study.spec
+    years = (forecast_years(panel.actuals, study.horizons[name]) for name, panel in study.panels.items())
+    if spec.sweep and not any(map(len, years)):
+        what = "A sweep gives yearly values, and the forecast completes no year."
+        yield Problem(what, "Forecast to the end of a year with `forecast.until`.", ("sweep",))
     for name in spec.sweep.drivers if spec.sweep else ():
         headlines = (forecasters[target, stated_headline(spec, target) or ""] for target in study.panels)
         used = any(each.responds_to(Cause("driver", name), *study.cases.values()) for each in headlines)
