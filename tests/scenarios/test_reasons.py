@@ -207,3 +207,10 @@ def test_a_sweep_needs_a_whole_year(tmp_path):
     sweep = {"drivers": {"gdp": {"growth": ["1%", "2%"]}}}
     with pytest.raises(joulecast.UserError, match="completes no year"):
         joulecast.check(write_economy(tmp_path, sweep=sweep, forecast={"horizon": 6}))
+
+
+@pytest.mark.parametrize("entities", [["West"], ["West", "E0"]])
+def test_an_amount_cannot_go_to_a_group(tmp_path, entities):
+    adjustment = {"entities": entities, "add": {2010: 1}, "per": "year"}
+    with pytest.raises(joulecast.UserError, match="'West' stands for 2 entities"):
+        adjusted(tmp_path, adjustment, hierarchy={"groups": {"West": ["E0", "E1"]}})

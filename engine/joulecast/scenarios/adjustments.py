@@ -79,11 +79,11 @@ def _rows(
     if names is None or (names == (EVERY_ENTITY,) and EVERY_ENTITY not in entities):
         return np.ones(len(entities), dtype=bool)
     rows = selected(entities, names, key, groups)
-    if is_amount and rows.sum() > len(set(names)):
-        what = f"This stands for {rows.sum()} entities, and each would get the whole amount."
-        raise UserError(
-            Problem(what, "List them one by one, in separate adjustments if their amounts differ.", key)
-        )
+    for name in sorted(set(names) - set(entities)) if is_amount else ():
+        if (count := selected(entities, [name], key, groups).sum()) > 1:
+            what = f"'{name}' stands for {count} entities, and each would get the whole amount."
+            fix = "List them one by one, in separate adjustments if their amounts differ."
+            raise UserError(Problem(what, fix, key))
     return rows
 
 
