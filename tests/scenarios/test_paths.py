@@ -252,3 +252,8 @@ def test_a_change_of_policy_needs_the_corpus_among_the_drivers(tmp_path):
     }
     with pytest.raises(UserError, match="changes 'acts', which is no target's driver"):
         joulecast.check(write_single(tmp_path, {"y": X}, **sections))
+
+
+def test_a_rate_cannot_start_inside_a_drivers_period(tmp_path):
+    with pytest.raises(UserError, match="2007-07 is shorter than a year"):
+        annual(tmp_path, {"x": {"growth": {2006: "1%", "2007-07": "10%"}}})

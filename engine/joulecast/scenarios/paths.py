@@ -100,6 +100,7 @@ class PathMaker:
             path = path.grown(_following(path, course.follows, leaders[course.follows.driver]))
             fix = f"'{course.follows.driver}' needs positive values for those periods and the year before."
         elif isinstance(course.growth, dict):
+            _refuse_finer(path, course.growth)
             rates = path.stepped_rates(course.growth)
             first = min(period.first(path.series.frequency) for period in course.growth)
             path.require(min(first - 1, last), "Start the first rate earlier.")
@@ -133,13 +134,17 @@ class PathMaker:
         if course.file:
             return _from_file(path, course.file, self.files.read(course.file, (*path.key, "file")))
         points = course.values or course.reach or {}
-        if fine := [period for period in points if period.frequency.per_year > frequency.per_year]:
-            what = f"{fine[0]} is shorter than a {frequency.noun}, the step of '{path.series.name}'."
-            raise path.refusal(
-                what, f"State values by {frequency.noun}, like {frequency.label(fine[0].first(frequency))}."
-            )
+        _refuse_finer(path, points)
         ordered = sorted(points, key=lambda period: period.last(frequency))
         return [(period, np.full(count, points[period])) for period in ordered]
+
+
+def _refuse_finer(path: Unfinished, points: Mapping[Period, float]) -> None:
+    frequency = path.series.frequency
+    if fine := [period for period in points if period.frequency.per_year > frequency.per_year]:
+        what = f"{fine[0]} is shorter than a {frequency.noun}, the step of '{path.series.name}'."
+        fix = f"State values by {frequency.noun}, like {frequency.label(fine[0].first(frequency))}."
+        raise path.refusal(what, fix)
 
 
 def _states(options: EntityPath, part: str) -> bool:
