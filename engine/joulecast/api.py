@@ -138,7 +138,7 @@ def tasks(spec: Place, progress: Progress = no_progress) -> list[tuple[Task[Any]
 
 def diff(old: Place, new: Place, out: Place | None = None, *, progress: Progress = no_progress) -> Results:
     """Why the headline forecast differs between two run folders: tables `diff` and `changes`."""
-    earlier, later = open_results(old), open_results(new)
+    earlier, later = _opened_run(old), _opened_run(new)
     with opened_cache(True) as store:
         tables = compare(earlier, later, Runner(store, None, progress))
 
@@ -151,7 +151,7 @@ def diff(old: Place, new: Place, out: Place | None = None, *, progress: Progress
 
 def score(old: Place, spec: Place, out: Place | None = None) -> Results:
     """An old run against the actuals that `spec` has now: tables `outturn` and `outturn_scores`."""
-    earlier, loaded = open_results(old), load_spec(Path(spec))
+    earlier, loaded = _opened_run(old), load_spec(Path(spec))
     with loaded.locating(), opened_cache(True):
         tables = score_run(earlier, loaded.spec, load_datasets(loaded.spec))
     return _saved_review(Results(tables, earlier.record), out, lambda *_: None)
@@ -170,6 +170,14 @@ def opened_cache(keep: bool) -> Iterator[Cache]:
     else:
         with TemporaryDirectory(prefix="joulecast-") as scratch, Cache(Path(scratch)).activated() as cache:
             yield cache
+
+
+def _opened_run(path: Place) -> Results:
+    results = open_results(path)
+    if "forecast" not in results:
+        fix = "Give the output folder of `joulecast run`."
+        raise UserError(Problem("This folder holds no forecast.", fix, file=Path(path)))
+    return results
 
 
 def _study(spec: Spec, progress: Progress, scoring: bool) -> Study:

@@ -126,3 +126,13 @@ def test_other_origins_for_mint_are_a_change_of_model(tmp_path):
     gaps = joulecast.diff(tmp_path / "2006-12", tmp_path / "2008-12")["diff"]
     assert gaps["model"].all()
     assert not gaps[["data", "assumptions"]].any(axis=None)
+
+
+def test_folders_that_cannot_be_compared(tmp_path):
+    old = filed(tmp_path, "old")
+    joulecast.diff(old, old, tmp_path / "diff")
+    with pytest.raises(joulecast.UserError, match="holds no forecast"):
+        joulecast.diff(old, tmp_path / "diff")
+    joulecast.run(write_single(tmp_path, {"y": X}, models={"m": "naive"}), tmp_path / "new")
+    with pytest.raises(joulecast.UserError, match="old scenarios are s; the new are baseline"):
+        joulecast.diff(old, tmp_path / "new")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from joulecast.data.aliases import read_aliases
 from joulecast.data.warehouse import Warehouse
-from joulecast.errors import Problem, UserError
+from joulecast.errors import Problem, UserError, listing
 from joulecast.evaluation.annual import forecast_years
 from joulecast.periods import Frequency, Period
 from joulecast.plan import glue
@@ -36,6 +36,10 @@ def compare(old: Results, new: Results, runner: Runner) -> dict[str, pd.DataFram
     table = before.rename(columns={"value": "old"}).merge(
         pd.concat([happened, _headline(new)]).rename(columns={"value": "new"})
     )
+    if table.empty:
+        names = (listing(run.record.scenarios) for run in (old, new))
+        fix = "They are matched by name. The old scenarios are {}; the new are {}.".format(*names)
+        raise UserError(Problem("The runs share no forecast of one target, scenario, entity and year.", fix))
     is_actual = table.index.isin(table.reset_index().merge(happened[_KEYS])["index"])
     kinds = set(changes["kind"])
     # Only what changed is rerun. The last change needs no rerun, since the new run is its result.
