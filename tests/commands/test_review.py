@@ -136,3 +136,13 @@ def test_folders_that_cannot_be_compared(tmp_path):
     joulecast.run(write_single(tmp_path, {"y": X}, models={"m": "naive"}), tmp_path / "new")
     with pytest.raises(joulecast.UserError, match="old scenarios are s; the new are baseline"):
         joulecast.diff(old, tmp_path / "new")
+
+
+def test_a_new_mask_on_a_new_group_is_data(tmp_path):
+    mask = {"variable": "demand", "periods": [2005], "entities": ["West"], "reason": "Test"}
+    changes = {"old": {}, "new": {"hierarchy": {"groups": {"West": ["E0", "E1"]}}, "masking": [mask]}}
+    for name, sections in changes.items():
+        joulecast.run(write_economy(tmp_path, intervals=False, **sections), tmp_path / name)
+    gaps = pick(joulecast.diff(tmp_path / "old", tmp_path / "new")["diff"], entity="Total")
+    assert gaps["data"].all()
+    assert gaps["data"].to_numpy() == pytest.approx(gaps["new"] - gaps["old"])

@@ -125,6 +125,9 @@ def _hybrid(old: Results, new: Results, assuming: Results, until: Period) -> Spe
     spec["policies"] = {
         name: later["policies"].get(name, corpus) for name, corpus in spec["policies"].items()
     }
+    hierarchy = spec["hierarchy"] or {}
+    if later["hierarchy"] and hierarchy.get("reconcile") != "mint":  # under MinT, groups move forecasts
+        spec["hierarchy"] = hierarchy | {"groups": later["hierarchy"]["groups"] | hierarchy.get("groups", {})}
     spec["scenarios"] = assuming.record.spec["scenarios"]
     spec["forecast"] = spec["forecast"] | {"until": str(until), "horizon": None}
     return Spec.model_validate(spec | {"sweep": None})
