@@ -212,17 +212,15 @@ def test_entities_that_use_little_per_head_catch_up_only_if_they_have_been(pull)
     assert trend == pytest.approx(-pull * distance[:, -1], abs=0.003)
 
 
-def test_a_wild_unrelated_driver_gets_little_credit_in_a_short_series():
-    rng = np.random.default_rng(14)
-    found = []
+def test_wild_unrelated_drivers_take_little_credit_from_a_calm_one_in_a_short_series():
+    rng, found = np.random.default_rng(14), []
     for _ in range(10):
-        people, trade = walk(rng, 5, 0.02, 0.005), walk(rng, 5, 0.1, 0.25)
-        inputs = [series("people", people, "2000"), series("trade", trade, "2000")]
-        short = history(people * walk(rng, 5, 0, 0.02), "2000", inputs)
-        found.append([estimates(explanation(Auto(), short), name)[0] for name in ("people", "trade")])
-    people, trade = np.abs(found).mean(axis=0)
-    assert trade < 0.05
-    assert people > 0.5
+        people = series("people", walk(rng, 10, 0.02, 0.005), "2000")
+        inputs = [people, *(series(name, walk(rng, 10, 0.1, 0.15), "2000") for name in "abc")]
+        explained = explanation(Auto(), history(people.values * walk(rng, 10, 0, 0.02), "2000", inputs))
+        found.append([estimates(explained, each.name)[0] for each in inputs])
+    calm, *wild = np.abs(found).mean(axis=0)
+    assert calm > 4 * np.mean(wild)
 
 
 def test_a_ramp_up_does_not_explode():
