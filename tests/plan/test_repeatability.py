@@ -139,3 +139,10 @@ def test_turning_intervals_off_changes_no_reconciled_forecast(tmp_path):
     sections = {"hierarchy": {"reconcile": "mint"}, "backtest": {"origins": ["2008-12"], "horizon": 6}}
     on, off = (joulecast.run(write_economy(tmp_path, intervals=each, **sections)) for each in (True, False))
     np.testing.assert_array_equal(values_of(on.forecast), values_of(off.forecast))
+
+
+def test_an_entity_with_only_empty_cells_is_named(tmp_path):
+    tables = economy()
+    tables[Frequency.MONTHLY].loc[lambda rows: rows["region"] == "E1", "demand"] = np.nan
+    warnings = [notice.text for notice in joulecast.check(write_economy(tmp_path, tables)) if notice.warning]
+    assert any("demand has no value at all for E1" in text for text in warnings)

@@ -1,6 +1,5 @@
 """Saves results whole or not at all, beside whatever else the folder holds, and opens them again."""
 
-import hashlib
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import ValidationError
 
 from joulecast.cache import default_folder
 from joulecast.errors import Problem, UserError, listing
-from joulecast.fingerprint import fingerprint
+from joulecast.fingerprint import file_hash, fingerprint
 from joulecast.results.csv import column_types, read_csv, write_csv
 from joulecast.results.record import FORMAT_VERSION, RunRecord, SavedFile
 from joulecast.results.tables import Results
@@ -71,7 +70,7 @@ def _write(results: Results, staging: Path, write_extras: Callable[[Results, Pat
     write_extras(results, staging)
     types = {f"{name}.csv": column_types(table) for name, table in results.items()}
     files = {
-        path.name: SavedFile(sha256=_checksum(path), columns=types.get(path.name, {}))
+        path.name: SavedFile(sha256=file_hash(path), columns=types.get(path.name, {}))
         for path in sorted(staging.iterdir())
     }
     record = results.record.model_copy(update={"files": files})
@@ -116,12 +115,7 @@ def _own_files(record: RunRecord) -> dict[str, SavedFile]:
 
 
 def _is_unchanged(path: Path, file: SavedFile) -> bool:
-    return path.is_file() and _checksum(path) == file.sha256
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return path.is_file() and file_hash(path) == file.sha256
 
 
 def _lock(folder: Path) -> FileLock:

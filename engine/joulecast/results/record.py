@@ -47,7 +47,7 @@ class VariableRecord(_Record):
     prices: str = ""
     release_lag: str = ""
     lag: Lag = Lag()
-    """`release_lag` as it is applied, with any wait for a fiscal year to end."""
+    """`release_lag` in months and days, for programs."""
     aggregate: Aggregate | None = None
     fill: Literal["linear", "previous"] | None = None
     actual_until: str = ""

@@ -26,7 +26,7 @@ def changes_between(old: Results, new: Results) -> pd.DataFrame:
     found += _differences(
         "data", "policies", old.record.spec.get("policies"), new.record.spec.get("policies")
     )
-    for name in old.record.data_hashes.keys() & new.record.data_hashes.keys() - _datasets(old):
+    for name in sorted(old.record.data_hashes.keys() & new.record.data_hashes.keys() - _datasets(old)):
         hashes = (run.record.data_hashes[name][:8] for run in (old, new))
         found += _differences(
             "assumptions" if name.startswith("scenarios.") else "data", f"checksum of {name}", *hashes

@@ -110,9 +110,8 @@ def frozen_at(year: int, case: Case, starts: Mapping[str, Series]) -> Case:
         periods = start + np.arange(values.shape[-1])
         source = np.where(periods // per_year > year, year * per_year + periods % per_year, periods) - start
         held = values[..., np.maximum(source, 0)]
-        return np.where(
-            np.isfinite(held) & (source >= 0), held, values
-        )  # what that year lacks cannot be held
+        # What that year lacks cannot be held.
+        return np.where(np.isfinite(held) & (source >= 0), held, values)
 
     def held_path(_: str, path: Series) -> Series:
         return path.with_values(repeated(path.values, path.start, path.frequency.per_year))

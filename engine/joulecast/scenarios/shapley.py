@@ -26,9 +26,8 @@ def shapley_design(count: int) -> tuple[Flags, Floats]:
         return members, np.where(members.T, by_size[sizes - 1], -by_size[sizes])
     random = np.random.default_rng(count)
     orders = [random.permutation(count) for _ in range(SAMPLED_ORDERS // 2)]
-    orders += [
-        order[::-1] for order in orders
-    ]  # each with its reverse, which is exact for pairwise interactions
+    # Each order goes with its reverse, which is exact for pairwise interactions.
+    orders += [order[::-1] for order in orders]
     steps = np.array([[np.isin(np.arange(count), order[:k]) for k in range(count + 1)] for order in orders])
     members, place = np.unique(steps.reshape(-1, count), axis=0, return_inverse=True)
     place = place.reshape(len(orders), count + 1)

@@ -165,6 +165,9 @@ class _Reader:
             flags = listing((f"{flag} ({count:,})" for flag, count in sorted(numbers.flags.items())), 10)
             self.ledger.note(grid, f"{name} carries the publisher's flags {flags}.", name)
         entity, time = self.entity.only(chosen), self.time.only(chosen)
+        if not is_value.all() and (empty := sorted({*self.entity.only(kept).labels} - {"", *entity.labels})):
+            text = f"{name} has no value at all for {listing(empty, 20)}, which it therefore leaves out."
+            self.ledger.note(grid, text, name, warning=True)
         try:
             dates = read_dates(
                 time.labels, self.dataset.frequency, self.dataset.time_format, self.dataset.fiscal_year
