@@ -238,3 +238,5 @@ def main() -> None:
         from joulecast.terminal import report_error
 
         sys.exit(report_error(error))
+    finally:
+        gc.freeze()  # the process is ending, so a last collection would only delay it

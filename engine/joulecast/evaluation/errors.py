@@ -59,9 +59,9 @@ class ErrorModel:
 
     def moved(self, values: Floats, standard: Floats) -> Floats:
         """How far `values` (entity, horizon) move under standardised errors that broadcast against them."""
-        errors = standard * self.size[:, None] * self.spread(values.shape[-1])
-        scale = np.where(self.relative[:, None], abs(values), self.level[:, None])
-        return scale * np.where(self.relative[:, None], np.expm1(np.minimum(errors, 50)), errors)
+        errors = standard * (self.size[:, None] * self.spread(values.shape[-1])).astype(standard.dtype)
+        np.expm1(np.minimum(errors, 50), out=errors, where=self.relative[:, None])
+        return np.where(self.relative[:, None], abs(values), self.level[:, None]) * errors
 
 
 def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: Series) -> ErrorModel | None:

@@ -68,13 +68,14 @@ def _paths(errors: ErrorModel, values: Floats, certain: Floats) -> Iterator[Floa
 def _standard_errors(errors: ErrorModel, random: np.random.Generator, count: int, horizon: int) -> Floats:
     """(path, entity, horizon), with the measured quantiles and correlations."""
     factors, entities = errors.loadings.shape
-    own = np.sqrt(np.maximum(1 - (errors.loadings**2).sum(axis=0), 0))[:, None]
-    spread = errors.spread(horizon)
-    steps = np.sqrt(np.diff(spread**2, prepend=0))
-    shocks = random.standard_normal((2, count, factors + entities, horizon), dtype=np.float32)
-    walk = np.cumsum(shocks[0] * steps, axis=-1) / spread
-    independent = np.sqrt(errors.persistence) * walk + np.sqrt(1 - errors.persistence) * shocks[1]
-    normal = errors.loadings.T @ independent[:, :factors] + own * independent[:, factors:]
-    (inner, outer), (near, far) = errors.quantiles, NORMAL_QUANTILES
+    # Single precision halves the time, and its rounding is far below the noise of a thousand draws.
+    loadings, spread = errors.loadings.astype(np.float32), errors.spread(horizon).astype(np.float32)
+    own = np.sqrt(np.maximum(1 - (loadings**2).sum(axis=0), 0))[:, None]
+    walk, passing = random.standard_normal((2, count, factors + entities, horizon), dtype=np.float32)
+    walk *= np.sqrt(np.maximum(np.diff(spread**2, prepend=np.float32(0)), 0))
+    independent = np.cumsum(walk, axis=-1) * (errors.persistence**0.5 / spread)
+    independent += (1 - errors.persistence) ** 0.5 * passing
+    normal = loadings.T @ independent[:, :factors] + own * independent[:, factors:]
+    (inner, outer), (near, far) = errors.quantiles.tolist(), NORMAL_QUANTILES.tolist()
     tail = (outer - inner) / (far - near) - inner / near
     return normal * (inner / near) + tail * (normal - np.clip(normal, -near, near))

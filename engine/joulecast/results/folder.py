@@ -2,8 +2,11 @@
 
 import shutil
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import pandas as pd
 from filelock import FileLock
 from pydantic import ValidationError
 
@@ -64,10 +67,13 @@ def open_results(folder: Path) -> Results:
 
 
 def _write(results: Results, staging: Path, write_extras: Callable[[Results, Path], None]) -> Results:
-    for name, table in results.items():
-        with (staging / f"{name}.csv").open("wb") as file:
-            write_csv(table, file)
-    write_extras(results, staging)
+    with ThreadPoolExecutor(1) as aside:  # Arrow writes the tables while Python draws the report
+        written = aside.map(partial(_write_table, staging), results.keys(), results.values())
+        write_extras(
+            Results({name: table.copy(deep=False) for name, table in results.items()}, results.record),
+            staging,
+        )
+        list(written)
     types = {f"{name}.csv": column_types(table) for name, table in results.items()}
     files = {
         path.name: SavedFile(sha256=file_hash(path), columns=types.get(path.name, {}))
@@ -76,6 +82,11 @@ def _write(results: Results, staging: Path, write_extras: Callable[[Results, Pat
     record = results.record.model_copy(update={"files": files})
     (staging / RECORD).write_text(record.model_dump_json(indent=1), encoding="utf-8")
     return Results(results.tables, record)
+
+
+def _write_table(staging: Path, name: str, table: pd.DataFrame) -> None:
+    with (staging / f"{name}.csv").open("wb") as file:
+        write_csv(table, file)
 
 
 def _refuse_to_overwrite(folder: Path, names: list[str]) -> None:
