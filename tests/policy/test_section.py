@@ -1,13 +1,9 @@
-import shutil
 from pathlib import Path
-
-import pytest
 
 import joulecast
 from policy_corpora import document, write_lines
 from simulated import write_spec
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 EXAMPLE = Path(__file__).parents[2] / "warehouse/us-energy-acts/acts.jsonl"
 
@@ -25,23 +21,17 @@ def test_a_corpus_with_no_dates_still_gets_its_page(tmp_path):
     assert "其中 0 份计入指数" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_the_browser_searches_and_shows_evidence_as_text(tmp_path):
-    from playwright.sync_api import sync_playwright
-
+def test_the_browser_searches_and_shows_evidence_as_text(tmp_path, visit):
     rows = [document(str(number), str(2000 + number)) for number in range(12)]
     rows[3] |= {"title": HOSTILE, "text": f"Wind farms get loans {HOSTILE}."}
     write_lines(tmp_path / "a.jsonl", rows)
     joulecast.score_policies(
         write_spec(tmp_path, {"policies": {"acts": {"path": "a.jsonl"}}}), tmp_path / "out"
     )
-    with sync_playwright() as playwright:
-        page, errors = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto((tmp_path / "out/report.html").as_uri())
-        assert page.locator(".policy-list tbody tr").count() == 10
-        page.fill(".policy-tools input", "WIND")
-        assert page.locator(".policy-list tbody button").all_inner_texts() == [HOSTILE]
-        assert page.locator(".policy-detail mark").all_inner_texts() == ["loans"]
-        assert page.locator(".policy-detail svg").count() == 2
-        assert (page.locator(".policy-browser img").count(), errors) == (0, [])
+    page = visit(tmp_path / "out/report.html")
+    assert page.locator(".policy-list tbody tr").count() == 10
+    page.fill(".policy-tools input", "WIND")
+    assert page.locator(".policy-list tbody button").all_inner_texts() == [HOSTILE]
+    assert page.locator(".policy-detail mark").all_inner_texts() == ["loans"]
+    assert page.locator(".policy-detail svg").count() == 2
+    assert page.locator(".policy-browser img").count() == 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from joulecast.errors import Problem, UserError
+from joulecast.threads import one_thread_each
 
 Vectors = NDArray[np.float32]
 LONGEST_TOKENS = 512
@@ -81,19 +81,6 @@ class Encoder:
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         totals = np.add.reduceat(np.stack([sums[tuple(row)] for row in rows]), firsts)
         return (totals / np.add.reduceat([len(row) for row in rows], firsts)[:, None]).astype(np.float32)
-
-
-@contextmanager
-def one_thread_each() -> Iterator[int]:
-    """Keeps every sum in one order whatever the core count, and gives the number of threads allowed."""
-    import torch
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield threads
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _fastest_type(device: str) -> Any:

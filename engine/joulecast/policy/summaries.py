@@ -11,11 +11,12 @@ import numpy as np
 from joulecast.errors import Key, Notice, Problem, UserError
 from joulecast.fingerprint import fingerprint
 from joulecast.policy.chinese import purpose, stands_alone
-from joulecast.policy.encoder import Encoder, Vectors, one_thread_each
+from joulecast.policy.encoder import Encoder, Vectors
 from joulecast.policy.features import sentence_features, terms
 from joulecast.policy.sentences import opening_words, word_count
 from joulecast.policy.stored import code_of, stored_each
 from joulecast.spec.policies import DEFAULT_ENCODER, Summarizer
+from joulecast.threads import one_thread_each
 
 HEADS = Path(__file__).parent / "heads"
 REPETITION_PENALTY = 0.6

@@ -11,12 +11,13 @@ import numpy as np
 
 from joulecast.data.reading.table import read_table
 from joulecast.errors import Problem, UserError, nearest
-from joulecast.policy.encoder import Vectors, one_thread_each
+from joulecast.policy.encoder import Vectors
 from joulecast.policy.features import sentence_features
 from joulecast.policy.rouge import ngrams, rouge, tokens
 from joulecast.policy.sentences import has_words, joined, split_sentences, word_count
 from joulecast.policy.summaries import Split, check_encoder, choose, lead, vector_source
 from joulecast.spec.policies import DEFAULT_ENCODER, name_or_path
+from joulecast.threads import one_thread_each
 
 if TYPE_CHECKING:
     from joulecast.policy.head import Head

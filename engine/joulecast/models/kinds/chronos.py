@@ -12,6 +12,7 @@ from joulecast.data.series import Floats
 from joulecast.errors import Problem, UserError
 from joulecast.models.demand.member import Member, continued, direct_horizon
 from joulecast.models.demand.response import Cleaned
+from joulecast.threads import one_thread_each
 
 CHECKPOINT = "amazon/chronos-2"
 _LONGEST_CONTEXT = 512
@@ -36,9 +37,10 @@ class Chronos(Member):
 def _medians(context: Floats, reach: int) -> Floats:
     rows = np.flatnonzero(np.isfinite(context).any(axis=-1))
     series = [context[row, np.isfinite(context[row]).argmax() :].astype(np.float32) for row in rows]
-    quantiles, _ = _pipeline().predict_quantiles(
-        series, prediction_length=reach, quantile_levels=[0.5], batch_size=100, cross_learning=True
-    )
+    with one_thread_each():
+        quantiles, _ = _pipeline().predict_quantiles(
+            series, prediction_length=reach, quantile_levels=[0.5], batch_size=100, cross_learning=True
+        )
     medians = np.full((len(context), reach), np.nan)
     medians[rows] = [each.numpy().ravel() for each in quantiles]
     return medians
