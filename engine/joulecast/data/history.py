@@ -47,6 +47,12 @@ class History:
         return {name: series for name, series in self.inputs.items() if series.is_weather}
 
     @property
+    def names(self) -> set[str]:
+        """What a model's `inputs` can refer to: the target, the inputs, and what those are derived from."""
+        sources = (series.derived_from for series in self.inputs.values() if series.derived_from)
+        return {self.target.name, *self.inputs, *sources}
+
+    @property
     def observed(self) -> Flags:
         return np.isfinite(self.target.values)
 

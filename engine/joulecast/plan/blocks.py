@@ -87,12 +87,7 @@ def _split(spec: Spec, name: str, history: History, rows: Ordinals, totals: Tree
     model = cast(Model, spec.all_models[name])
     history = permitted(model, history)
     if model.inputs is not None:  # in one order, and only those present, so that equal fits have equal keys
-        present = {
-            history.target.name,
-            *history.inputs,
-            *(series.derived_from for series in history.inputs.values()),
-        }
-        model = model.model_copy(update={"inputs": tuple(sorted(present.intersection(model.inputs)))})
+        model = model.model_copy(update={"inputs": tuple(sorted(history.names.intersection(model.inputs)))})
     size = len(rows) if model.pools_entities else BLOCK_SIZE
     for first in range(0, len(rows), size):
         own = rows[first : first + size]

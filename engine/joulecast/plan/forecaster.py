@@ -221,9 +221,8 @@ class Forecaster:
         horizon, history = self.study.horizons[self.target], whole.for_entities(entities)
         history = replace(history, target=history.target.until(history.origin))
         arguments = (fit.block.model, fit.task, history, horizon, batch, own_driven)
-        return task(steps.predict, *arguments, label=self.named(label, self._part(fit.block))), np.array(
-            source
-        )
+        label = self.named(label, self._part(fit.block))
+        return task(steps.predict, *arguments, label=label), np.array(source)
 
     def _driven(self, name: str, outcome: Task[Outcome], origin: int | None) -> Task[Series]:
         past, link = self.upstream[name].history.target, self.study.links[self.target][name]

@@ -89,5 +89,5 @@ def weighted(weights: Floats, batch: Floats) -> Floats:
 
 
 def pooled(outcomes: Sequence[Outcome]) -> Outcome:
-    added = [np.zeros_like(each.values) if each.added is None else each.added for each in outcomes]
+    added = [each.certain for each in outcomes]
     return Outcome(np.concatenate([each.values for each in outcomes]), added=np.concatenate(added))

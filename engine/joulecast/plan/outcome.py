@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from joulecast.data.series import Floats
 
 
@@ -23,6 +25,11 @@ class Outcome:
     """The model's own output, where adjustments changed it."""
     added: Floats | None = None
     """The part of `values` that adjustments added."""
+
+    @property
+    def certain(self) -> Floats:
+        """`added`, or zeros: the part of `values` that carries no error of the model's."""
+        return np.zeros_like(self.values) if self.added is None else self.added
 
     @property
     def crashed(self) -> bool:

@@ -79,8 +79,7 @@ def calibrate(outcomes: Sequence[Outcome], origins: Sequence[int], known: Series
 def bound(
     errors: ErrorModel | None, outcome: Outcome, tree: Tree, actuals: Series | None
 ) -> tuple[Floats, Floats]:
-    added = np.zeros_like(outcome.values) if outcome.added is None else outcome.added
-    return intervals(errors, outcome.values, added, tree, actuals)
+    return intervals(errors, outcome.values, outcome.certain, tree, actuals)
 
 
 def _predicted(

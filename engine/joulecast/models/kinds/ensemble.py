@@ -98,8 +98,7 @@ class Ensemble(Model):
         )
 
     def problems(self, history: History) -> list[Problem]:
-        sources = [each.derived_from for each in history.inputs.values() if each.derived_from]
-        known = {history.target.name, *history.inputs, *sources}
+        known = history.names
         problems = []
         for at, model in enumerate(self._models):
             found = [
