@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 
 Key = tuple[str | int, ...]
@@ -67,6 +68,13 @@ class Notice:
     model: str = ""
     scenario: str = ""
     warning: bool = False
+
+
+def missing_extra(extra: str, purpose: str, *modules: str, key: Key = ()) -> list[Problem]:
+    """Empty if all of `modules` are installed."""
+    if all(map(find_spec, modules)):
+        return []
+    return [Problem(f"{purpose} needs the `{extra}` extra.", f"Run `pip install 'joulecast[{extra}]'`.", key)]
 
 
 def nearest(name: str, choices: Iterable[str]) -> str:

@@ -161,7 +161,7 @@ def test_a_missing_extra_pickled_weights_and_a_false_head_are_refused(tmp_path, 
         check(head=tmp_path / "pytorch_model.bin")
     with pytest.raises(UserError, match="trained on the encoder"):
         check(head=summaries.HEADS / "default.safetensors", encoder="google-bert/bert-base-chinese")
-    monkeypatch.setattr(summaries, "find_spec", lambda name: None)
+    monkeypatch.setattr("joulecast.errors.find_spec", lambda name: None)
     with pytest.raises(UserError, match=r"pip install 'joulecast\[pretrained\]'"):
         check()
 

@@ -1,14 +1,13 @@
 """Chooses the sentences that stand for a document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from joulecast.errors import Key, Notice, Problem, UserError
+from joulecast.errors import Key, Notice, Problem, Problems, UserError, missing_extra
 from joulecast.fingerprint import fingerprint
 from joulecast.policy.chinese import purpose, stands_alone
 from joulecast.policy.encoder import Encoder, Vectors
@@ -138,9 +137,7 @@ def summarizer_identity(options: Summarizer) -> str:
 
 
 def check_encoder(source: str | Path, key: Key = ()) -> None:
-    if missing := [name for name in ("torch", "transformers", "safetensors") if not find_spec(name)]:
-        what = f"The bert summarizer needs {' and '.join(missing)}, from the `pretrained` extra."
-        raise UserError(Problem(what, "Run `pip install 'joulecast[pretrained]'`, or use `kind: lead`.", key))
+    Problems(missing_extra("pretrained", "The bert summarizer", "torch", "transformers", key=key)).raise_any()
     if isinstance(source, str):
         return
     if not ((source / "config.json").is_file() and any(source.glob("*.safetensors"))):

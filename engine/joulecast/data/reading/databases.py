@@ -26,7 +26,7 @@ from joulecast.data.reading.sql import (
     sandbox,
     table_named,
 )
-from joulecast.errors import Key, Problem, UserError, nearest
+from joulecast.errors import Key, Problem, Problems, UserError, missing_extra, nearest
 
 POSTGRES_PREFIX = "JOULECAST_POSTGRES_"
 _SQLITE_MARK = b"SQLite format 3\0"
@@ -106,11 +106,9 @@ def _sqlite(path: Path, name: str, key: Key) -> Iterator[Database]:
 def postgres(name: str, key: Key) -> Iterator[Database]:
     """The server and the password both come from one variable, so a spec cannot send one elsewhere."""
     variable, at = POSTGRES_PREFIX + name.upper(), (*key, "postgres")
-    try:
-        import psycopg
-    except ImportError:
-        fix = "Install it with `pip install 'joulecast[postgres]'`."
-        raise UserError(Problem("The PostgreSQL driver is missing.", fix, at)) from None
+    Problems(missing_extra("postgres", "PostgreSQL", "psycopg", key=at)).raise_any()
+    import psycopg
+
     if not os.environ.get(variable):
         fix = "Set it to a connection string, like postgresql://user:password@host/database."
         raise UserError(Problem(f"The environment variable {variable} is not set.", fix, at))
