@@ -6,11 +6,12 @@ from joulecast.data.entities import Names
 from joulecast.data.reading.assembly import assembled
 from joulecast.data.reading.filters import queried
 from joulecast.data.reading.grid import Grid
-from joulecast.data.reading.layouts import as_long, chosen_table, named
+from joulecast.data.reading.layouts import as_long, chosen_table, named, value_columns
 from joulecast.data.reading.ledger import Ledger
 from joulecast.data.reading.numbers import NumberStyle
 from joulecast.data.reading.observations import Observations, observe
 from joulecast.data.reading.sources import parts_of
+from joulecast.data.reading.split_numbers import refuse_split_numbers
 from joulecast.data.series import Series
 from joulecast.errors import Key, Problem, Problems, UserError
 from joulecast.spec.datasets import Dataset, Variable
@@ -52,6 +53,8 @@ def _tables(dataset: Dataset, key: Key, ledger: Ledger) -> tuple[list[Grid], lis
             raise UserError(
                 Problem("The table has no rows of data.", "Check the source.", key, file=part.file)
             )
+        if not dataset.separator:
+            refuse_split_numbers(grid, value_columns(grid, dataset))
         grids.append(grid)
         hashes.append(part.sha256)
         sql = None if part.is_queried else sql

@@ -52,6 +52,15 @@ def wanted_names(dataset: Dataset) -> list[str]:
     return [*dataset.time, *dataset.entity, *(values if dataset.layout == "long" else ())]
 
 
+def value_columns(grid: Grid, dataset: Dataset) -> set[int]:
+    """Those that may be read as numbers, as far as the header tells."""
+    keys, wanted = (
+        {at for name in names for at in positions(name, grid.names)}
+        for names in ((*dataset.time, *dataset.entity), wanted_names(dataset))
+    )
+    return (wanted if dataset.layout == "long" and not dataset.sql else set(range(len(grid.names)))) - keys
+
+
 def chosen_table(tables: Iterable[Grid], dataset: Dataset, ledger: Ledger) -> Grid | None:
     """Of a file's sheets or lists, the one that has the dataset's columns."""
     filled = [grid for grid in tables if len(grid) and grid.columns]
