@@ -104,10 +104,10 @@ def test_entities_across(tmp_path):
 
 
 def test_a_total_row_is_no_entity_if_it_is_the_sum(tmp_path):
-    text = "s,2020-01,2020-02\nA,1,2\nB,3,\nTotal,4,{}\n"
-    summed, other = (load(written(tmp_path, text.format(last)), **WIDE, entity="s") for last in (2, 9))
+    text = "s,2020-01,2020-02\nA,1,2\nB,3,\nTotal,{},2\n"
+    summed, other = (load(written(tmp_path, text.format(first)), **WIDE, entity="s") for first in (4, 9))
     assert summed.series["sales"].entities == ("A", "B") and "left out 'Total'" in said(summed)
-    assert "Total" in other.series["sales"].entities and any(notice.warning for notice in other.notices)
+    assert "Total" in other.series["sales"].entities
 
 
 def test_a_year_given_once_and_a_merged_entity(tmp_path):

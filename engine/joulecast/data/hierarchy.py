@@ -7,13 +7,13 @@ import numpy as np
 
 from joulecast.data.entities import match
 from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Flags, Floats, Series
-from joulecast.errors import Key, Problem, Problems, UserError, listing, nearest
+from joulecast.data.totals import Total, totals_by_name, totals_by_value
+from joulecast.errors import Key, Notice, Problem, Problems, UserError, listing, nearest
 from joulecast.periods import Ordinals
 from joulecast.spec.forecasting import Hierarchy
 
-_FEWEST_PARTS, _FEWEST_PERIODS = 2, 4
-_TOTAL_TOLERANCE = 0.02  # a published total may hold a few small places that the file does not list
-_MANY_PARTS, _ROUNDING = 10, 0.001  # among fewer, one entity may well be about half of the whole
+EVERY_ENTITY = "all"
+_NOT_SUMMED = ("hierarchy", "not_summed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,18 @@ class Tree:
 def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
     """A panel of sums always has a grand total. Groups and class totals need a declared hierarchy."""
     entities = target.entities
-    if target.aggregate != "sum" or entities == NO_ENTITY:
+    if not _adds_up(target):
         return Tree(entities)
-    everything = np.flatnonzero(~is_own_total(target))
+    own_totals = _own_totals(target, hierarchy)
+    if doubts := [Problem(*_doubt(target, each), _NOT_SUMMED) for each in own_totals if not each.is_certain]:
+        if hierarchy is None:
+            return Tree(entities)
+        raise UserError(*doubts)
+    is_summed = np.ones(len(entities), dtype=bool)
+    for total in own_totals:
+        is_summed &= ~total.rows
+    if not len(everything := np.flatnonzero(is_summed)):
+        raise UserError(Problem("This leaves no entity to sum.", "List only the totals.", _NOT_SUMMED))
     if hierarchy is None:
         return Tree(entities, {"All entities" if "Total" in entities else "Total": everything})
     aggregates = _key_totals(entities) if all(KEY_SEPARATOR in entity for entity in entities) else {}
@@ -61,28 +70,51 @@ def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
             aggregates[name] = np.flatnonzero(
                 selected(entities, [name], ("hierarchy", "groups"), hierarchy.groups)
             )
+    aggregates = {name: rows[is_summed[rows]] for name, rows in aggregates.items() if is_summed[rows].any()}
     aggregates[hierarchy.total] = everything
     for name in aggregates.keys() & set(entities):
-        what = (
-            f"'{name}' is both a total and an entity in the data of '{target.name}', so it would count twice."
-        )
+        what = f"'{name}' names both a total and an entity in the data of '{target.name}'."
         key = ("hierarchy", "groups", name) if name in hierarchy.groups else ("hierarchy", "total")
         problems.append(Problem(what, "Leave its rows out with the dataset's `where`, or rename it.", key))
     problems.raise_any()
     return Tree(entities, aggregates)
 
 
-def is_own_total(target: Series) -> Flags:
-    """Marks an entity that is, period after period, the sum of all the others, as a national row is."""
-    marks = np.zeros(len(target.entities), dtype=bool)
-    largest = np.nansum(target.values, axis=-1).argmax()
-    total = target.values[largest]
-    usable = (total > 0) & (np.isfinite(target.values).sum(axis=0) > _FEWEST_PARTS)
-    if usable.sum() >= _FEWEST_PERIODS:
-        others = np.nansum(target.values[:, usable], axis=0) - total[usable]
-        tolerance = _TOTAL_TOLERANCE if len(marks) > _MANY_PARTS else _ROUNDING
-        marks[largest] = np.quantile(abs(others / total[usable] - 1), 0.8) < tolerance
-    return marks
+def total_notices(target: Series, hierarchy: Hierarchy | None) -> list[Notice]:
+    """What `build_tree` decided unasked about entities that look like totals."""
+    if not _adds_up(target) or (hierarchy and hierarchy.not_summed is not None):
+        return []
+    notices = []
+    for total in _own_totals(target, hierarchy):
+        why = "is the sum of the others" if total.adds_up else "is named like a total"
+        text = (
+            f"'{total.name}' {why}, so it is forecast but left out of every sum. "
+            "To count it, state `hierarchy: {not_summed: []}`."
+            if total.is_certain
+            else "{} So no grand total is given. {}".format(*_doubt(target, total))
+        )
+        notices.append(Notice("total", text, target.name, total.name, warning=True))
+    return notices
+
+
+def _adds_up(target: Series) -> bool:
+    return target.aggregate == "sum" and target.entities != NO_ENTITY
+
+
+def _own_totals(target: Series, hierarchy: Hierarchy | None) -> list[Total]:
+    if hierarchy is None or hierarchy.not_summed is None:
+        return list(
+            {each.name: each for each in (*totals_by_value(target), *totals_by_name(target))}.values()
+        )
+    return [
+        Total(name, selected(target.entities, [name], _NOT_SUMMED), adds_up=True, is_certain=True)
+        for name in hierarchy.not_summed
+    ]
+
+
+def _doubt(target: Series, total: Total) -> tuple[str, str]:
+    what = f"In '{target.name}', '{total.name}' is so near the sum of the others that it may be their total."
+    return what, f"If it is, state `hierarchy: {{not_summed: [{total.name}]}}`; if not, `not_summed: []`."
 
 
 def _key_totals(entities: Sequence[str]) -> dict[str, Ordinals]:
@@ -101,7 +133,7 @@ def _key_totals(entities: Sequence[str]) -> dict[str, Ordinals]:
 def selected(
     entities: Sequence[str], names: Iterable[str], key: Key, groups: Mapping[str, Sequence[str]] | None = None
 ) -> Flags:
-    """The entities that `names` stand for. Each is an entity, one key of a crossed entity, or a group."""
+    """The entities that `names` stand for. Each is an entity, a key of crossed ones, a group or `all`."""
     groups = groups or {}
     rows_of: dict[str, list[int]] = {}
     for row, entity in enumerate(entities):
@@ -118,6 +150,8 @@ def selected(
                 pending += [(member, ("hierarchy", "groups", name, member), True) for member in groups[name]]
         elif found := name if name in rows_of else match(list(rows_of), [name])[0]:
             chosen[rows_of[found]] = True
+        elif name == EVERY_ENTITY:
+            chosen[:] = True
         else:
             fix = nearest(name, [*rows_of, *([] if is_member else groups)])
             problems.append(Problem(f"There is no entity '{name}'.", fix, own_key))

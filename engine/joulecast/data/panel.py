@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from joulecast.data.entities import join, nearest_entity
-from joulecast.data.hierarchy import Tree, build_tree, is_own_total
+from joulecast.data.hierarchy import Tree, build_tree, total_notices
 from joulecast.data.history import History
 from joulecast.data.masking import masked
 from joulecast.data.resample import roll_up
@@ -75,9 +75,7 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
     normal = (options.weather or spec.weather).normal
     history = History(target, inputs, spec.calendar, normal, spec.seed, faster)
     tree = build_tree(actuals, spec.hierarchy)
-    for entity in actuals.entities_where(is_own_total(actuals)) if tree.aggregates else ():
-        text = "This entity is the sum of the others, so it is forecast but left out of the grand total."
-        notices.append(Notice("total", text, name, entity, warning=True))
+    notices += total_notices(actuals, spec.hierarchy)
     return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
 
 

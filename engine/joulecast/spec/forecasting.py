@@ -66,6 +66,8 @@ class Mask(Options):
 class Hierarchy(Options):
     total: Name = "Total"
     groups: dict[Name, Annotated[Many[Name], Field(min_length=1)]] = {}
+    not_summed: Many[Name] | None = None
+    """Entities or classes that are totals themselves. Detected by default; `[]` says that none is."""
     reconcile: Literal["bottom_up", "mint"] = "bottom_up"
 
 

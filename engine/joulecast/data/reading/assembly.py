@@ -9,8 +9,9 @@ import numpy as np
 from joulecast.data.entities import Names, spelling_key
 from joulecast.data.reading.grid import Grid, Indices
 from joulecast.data.reading.ledger import Ledger, quoted
-from joulecast.data.reading.observations import MOST_FAULTS, SUMMARY, Observations
+from joulecast.data.reading.observations import MOST_FAULTS, Observations
 from joulecast.data.series import Joint, Series
+from joulecast.data.totals import totals_by_name
 from joulecast.errors import Problem, UserError, listing
 from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset, Variable
@@ -76,20 +77,19 @@ def assembled(
     if np.count_nonzero(np.isfinite(values)) < sum(len(part.values) for part in parts) - len(spans):
         raise UserError(*_duplicates(series, parts, [each.of(slice(None)) for each in positions]))
     series = _with_spans(series, spans, ledger) if spans else series
-    return _without_total(series, parts[0].table.grid, ledger)
+    return _without_totals(series, parts[0].table.grid, ledger)
 
 
-def _without_total(series: Series, grid: Grid, ledger: Ledger) -> Series:
-    """A row called Total that adds the others up is no entity: every sum would count them twice."""
-    for row, name in enumerate(series.entities if len(series.entities) > 2 else ()):
-        if SUMMARY.fullmatch(name):
-            own, others = series.values[row], np.nansum(np.delete(series.values, row, axis=0), axis=0)
-            if np.allclose(own[np.isfinite(own)], others[np.isfinite(own)], rtol=0.01):
-                ledger.note(grid, f"left out '{name}', which is the sum of the other entities.", series.name)
-                return series.for_entities([entity for entity in series.entities if entity != name])
-            text = f"'{name}' is read as an entity. If it sums others up, leave it out with `where`."
-            ledger.note(grid, text, series.name, warning=True)
-    return series
+def _without_totals(series: Series, grid: Grid, ledger: Ledger) -> Series:
+    """A row called Total that adds the others up is no entity. A system's peak is, even near their sum."""
+    kept = np.ones(len(series.entities), dtype=bool)
+    for total in totals_by_name(series) if series.aggregate != "max" else ():
+        if total.adds_up:
+            kept &= ~total.rows
+            ledger.note(
+                grid, f"left out '{total.name}', which is the sum of the other entities.", series.name
+            )
+    return series.for_entities(series.entities_where(kept))
 
 
 def _entity_names(parts: Sequence[Observations], aliases: Names, ledger: Ledger) -> dict[str, str]:

@@ -16,6 +16,7 @@ from joulecast.data.reading.layouts import Long
 from joulecast.data.reading.ledger import Ledger, counted, quoted, row_list
 from joulecast.data.reading.numbers import NumberStyle, is_number, read_numbers
 from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
+from joulecast.data.totals import SUMMARY
 from joulecast.errors import Key, Problem, Problems, UserError, listing
 from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset
@@ -23,11 +24,6 @@ from joulecast.spec.datasets import Dataset
 MOST_FAULTS = 5
 _THIRTEENTH = re.compile(r"\d{4}( ?M)?13")
 _FISCAL_HEADING = re.compile(r"^fy(?![a-z])|fiscal|financial", re.IGNORECASE)
-SUMMARY = re.compile(
-    r"\b(?:(?:sub|grand )?totale?s?|sum|summe|average|mean|annual|insgesamt|gesamt|totaal|ytd|итого|всего)\b"
-    r"|合计|总计|小计|全年|平均|合計",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,91 @@
+"""Finds a publisher's own totals among the entities, where every sum would count them twice."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from joulecast.data.gaps import observed_mean
+from joulecast.data.series import KEY_SEPARATOR, Flags, Floats, Series
+
+SUMMARY = re.compile(
+    r"\b(?:(?:sub|grand )?totale?s?|sum|summe|average|mean|annual|insgesamt|gesamt|totaal|ytd|итого|всего)\b"
+    r"|合计|总计|小计|全年|平均|合計",
+    re.IGNORECASE,
+)
+_FEWEST_PARTS, _FEWEST_PERIODS = 2, 4
+_NEAR = 0.02  # a published total may hold a few small places that the file does not list
+_ROUNDING = 0.001
+_STILL = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Total:
+    """An entity, or one key of crossed entities, that is or may be the sum of the others."""
+
+    name: str
+    rows: Flags
+    adds_up: bool
+    is_certain: bool
+
+
+def totals_by_name(series: Series) -> list[Total]:
+    """Those called Total or the like, whether or not the file lists all of their parts."""
+    return [
+        Total(name, codes == at, _comparison(_sums(series, codes), at)[0] < _NEAR, is_certain=True)
+        for names, codes in _keys(series)
+        for at, name in enumerate(names)
+        if SUMMARY.fullmatch(name)
+    ]
+
+
+def totals_by_value(series: Series) -> list[Total]:
+    """Those that move with the sum of the others more closely than the others move with them.
+
+    An entity that is merely half of the whole does not. With fixed shares, nothing tells the two apart.
+    """
+    found = []
+    for names, codes in _keys(series):
+        sums = _sums(series, codes)
+        at = int(np.nansum(sums, axis=-1).argmax())
+        gap, usable = _comparison(sums, at)
+        if gap < _NEAR and usable.sum() >= _FEWEST_PERIODS:
+            shares = np.delete(sums, at, axis=0)[:, usable] / sums[at, usable]
+            of_sum, of_parts = np.nansum(shares, axis=0).std(), _typical_variation(shares)
+            if of_sum < of_parts / 2 + _STILL:
+                is_certain = gap < _ROUNDING and of_parts > 10 * max(of_sum, _STILL)
+                found.append(Total(names[at], codes == at, adds_up=True, is_certain=is_certain))
+    return found
+
+
+def _keys(series: Series) -> Iterator[tuple[list[str], np.ndarray]]:
+    """For each of the crossed keys, its distinct names and which of them each entity has."""
+    parts = [entity.split(KEY_SEPARATOR) for entity in series.entities]
+    for labels in zip(*parts, strict=True) if len({*map(len, parts)}) == 1 else [series.entities]:
+        names, codes = np.unique(labels, return_inverse=True)
+        if len(names) > 1:
+            yield names.tolist(), codes
+
+
+def _sums(series: Series, codes: np.ndarray) -> Floats:
+    """(name, period), missing where none of a name's entities has a value."""
+    order = np.argsort(codes, kind="stable")
+    values, starts = series.values[order], np.flatnonzero(np.diff(codes[order], prepend=-1))
+    is_known = np.logical_or.reduceat(np.isfinite(values), starts)
+    return np.where(is_known, np.add.reduceat(np.nan_to_num(values), starts), np.nan)
+
+
+def _comparison(sums: Floats, at: int) -> tuple[float, Flags]:
+    """The share by which the others' sum misses row `at` in most periods, and the periods compared."""
+    usable = (sums[at] > 0) & (np.isfinite(sums).sum(axis=0) > _FEWEST_PARTS)
+    if not usable.any():
+        return np.inf, usable
+    others = np.nansum(sums[:, usable], axis=0) - sums[at, usable]
+    return float(np.quantile(abs(others / sums[at, usable] - 1), 0.8)), usable
+
+
+def _typical_variation(shares: Floats) -> float:
+    means = observed_mean(shares)[:, None]
+    relative = shares[means[:, 0] > 0] / means[means[:, 0] > 0]
+    return float(np.median(np.sqrt(observed_mean((relative - 1) ** 2))))

@@ -1,0 +1,79 @@
+"""Publishers' totals among the entities, and entities that only look like one."""
+
+import numpy as np
+import pytest
+
+from joulecast.data.hierarchy import build_tree, total_notices
+from joulecast.errors import UserError
+from joulecast.spec.forecasting import Hierarchy
+from simulated import series
+from small_files import load, written
+
+
+def noisy(*levels, seed=0, spread=0.05):
+    return np.array(levels)[:, None] * np.random.default_rng(seed).lognormal(0, spread, (len(levels), 36))
+
+
+def panel(values, names="ABC"):
+    return series("sales", values, entities=tuple(names), aggregate="sum")
+
+
+def with_sum(parts, factor=1):
+    return np.vstack([parts, parts.sum(axis=0) * factor])
+
+
+def members(target, hierarchy=None):
+    tree = build_tree(target, hierarchy)
+    return {name: [tree.entities[row] for row in rows] for name, rows in tree.aggregates.items()}
+
+
+def test_an_exact_sum_is_left_out_unless_the_spec_says_otherwise():
+    target = panel(with_sum(noisy(100, 200)).round(1))
+    assert members(target) == {"Total": ["A", "B"]}
+    assert "not_summed: []" in total_notices(target, None)[0].text
+    assert members(target, Hierarchy(not_summed=())) == {"Total": ["A", "B", "C"]}
+    assert total_notices(target, Hierarchy(not_summed=())) == []
+
+
+@pytest.mark.parametrize("parts", [2, 20])
+def test_an_entity_that_happens_to_be_half_of_the_whole_is_summed(parts):
+    names = [f"E{at:02}" for at in range(parts + 1)]
+    for seed in range(20):
+        target = panel(noisy(*[100] * parts, 100 * parts, seed=seed, spread=0.005), names)
+        assert members(target) == {"Total": names}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [with_sum(noisy(100, 200), 1.01), noisy(1) * [[0.2], [0.3], [0.5]]],
+    ids=["near", "fixed shares"],
+)
+def test_in_doubt_no_total_is_given_until_the_spec_says_which(values):
+    target = panel(values)
+    assert members(target) == {}
+    assert "not_summed: [C]" in total_notices(target, None)[0].text
+    with pytest.raises(UserError, match="may be their total"):
+        build_tree(target, Hierarchy())
+    assert members(target, Hierarchy(not_summed="C")) == {"Total": ["A", "B"]}
+    assert members(target, Hierarchy(not_summed=())) == {"Total": ["A", "B", "C"]}
+
+
+def test_a_row_called_total_is_not_summed_even_if_parts_are_missing():
+    target = panel(with_sum(noisy(100, 200), 3), ["A", "B", "Total"])
+    assert members(target) == {"All entities": ["A", "B"]}
+
+
+def test_a_class_that_sums_the_other_classes_counts_in_no_total():
+    names = [f"{region}/{kind}" for region in "NS" for kind in ("homes", "shops", "All Sectors")]
+    target = panel(np.vstack([with_sum(noisy(100, 70)), with_sum(noisy(30, 50, seed=1))]), names)
+    found = members(target, Hierarchy(groups={"Top": ["N"]}))
+    assert found["N"] == found["Top"] == ["N/homes", "N/shops"]
+    assert len(found["Total"]) == 4 and "All Sectors" not in found
+
+
+def test_reading_drops_a_class_called_total_but_keeps_a_systems_peak(tmp_path):
+    rows = [f"2020-01,{r},{kind},{value}" for r in "NS" for kind, value in (("a", 1), ("b", 2), ("Total", 3))]
+    path = written(tmp_path, "\n".join(["month,region,kind,sales", *rows]))
+    assert load(path, entity=["region", "kind"]).series["sales"].entities == ("N/a", "N/b", "S/a", "S/b")
+    peaks = load(path, entity=["region", "kind"], variables={"sales": {"aggregate": "max"}})
+    assert len(peaks.series["sales"].entities) == 6
