@@ -1,5 +1,6 @@
 """Hides the periods that a spec declares unrepresentative."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,21 +8,23 @@ import numpy as np
 from joulecast.data.hierarchy import selected
 from joulecast.data.series import Series
 from joulecast.errors import Notice, listing
+from joulecast.periods import Period
+from joulecast.spec.forecasting import Mask
 from joulecast.spec.root import Spec
 
 
 def masked(series: Series, spec: Spec) -> tuple[Series, list[Notice]]:
+    """A derived variable is hidden wherever a masked value went into it."""
     notices = []
     groups = spec.hierarchy.groups if spec.hierarchy else None
     for position, mask in enumerate(spec.masking):
-        if mask.variable != series.name:
+        if mask.variable not in spec.sources_of(series.name):
             continue
         rows = np.ones(len(series.entities), dtype=bool)
         if mask.entities is not None:
             rows = selected(series.entities, mask.entities, ("masking", position, "entities"), groups)
         names = set(series.entities_where(rows))
-        for span in mask.spans:
-            first, last = span.first.first(series.frequency), span.last.last(series.frequency)
+        for first, last in _spans(mask, series, spec):
             hidden = rows[:, None] & (series.periods >= first) & (series.periods <= last)
             joint = tuple(
                 total
@@ -29,11 +32,19 @@ def masked(series: Series, spec: Spec) -> tuple[Series, list[Notice]]:
                 if total.entity not in names or total.last < first or total.first > last
             )
             series = replace(series, values=np.where(hidden, np.nan, series.values), joint=joint)
-            text = (
-                mask.reason
-                if hidden.any()
-                else f"{mask.reason} (hides nothing: the data do not reach these periods)"
-            )
+            text = mask.reason
+            if not hidden.any():
+                text += " (hides nothing: the data do not reach these periods)"
+            elif mask.variable != series.name:
+                text += f" (hides {series.name}, which is derived from it)"
             period, entity = series.frequency.span_label(first, last), listing(mask.entities or (), 50)
-            notices.append(Notice("mask", text, series.name, entity, period, warning=not hidden.any()))
+            notices.append(Notice("mask", text, mask.variable, entity, period, warning=not hidden.any()))
     return series, notices
+
+
+def _spans(mask: Mask, series: Series, spec: Spec) -> Iterator[tuple[int, int]]:
+    """The periods of `series` that hold any of the masked variable's hidden ones."""
+    own = spec.frequency_of(mask.variable)
+    for span in mask.spans:
+        first, last = Period(own, span.first.first(own)), Period(own, span.last.last(own))
+        yield first.first(series.frequency), last.last(series.frequency)

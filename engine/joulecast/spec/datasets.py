@@ -159,6 +159,10 @@ class Dataset(Options):
     """Where the file's history ends and its publisher's projections begin."""
     variables: Annotated[ByName[Variable], Field(min_length=1)]
 
+    @property
+    def has_entities(self) -> bool:
+        return bool(self.entity) or self.layout == "entities_across"
+
     @field_validator("path", mode="before")
     @classmethod
     def _is_local(cls, path: Any) -> Any:
@@ -271,6 +275,14 @@ class DataSpec(Options):
                 [*operands, *filter(None, [derived.frequency])], key=lambda frequency: frequency.per_year
             )
         return found[name]
+
+    def sources_of(self, name: str) -> set[str]:
+        """The variable itself, and all that its formula uses at any remove."""
+        found = {name}
+        for each, derived in reversed(self.derived.items()):
+            if each in found:
+                found.update(derived.names)
+        return found
 
     def key_of(self, name: str) -> Key:
         for source, dataset in self.datasets.items():
