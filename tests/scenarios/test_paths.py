@@ -257,3 +257,33 @@ def test_a_change_of_policy_needs_the_corpus_among_the_drivers(tmp_path):
 def test_a_rate_cannot_start_inside_a_drivers_period(tmp_path):
     with pytest.raises(UserError, match="2007-07 is shorter than a year"):
         annual(tmp_path, {"x": {"growth": {2006: "1%", "2007-07": "10%"}}})
+
+
+def panel_path(folder, path, tables=None):
+    spec = write_economy(folder, tables, scenarios={"s": {"drivers": {"gdp": path}}}, intervals=False)
+    return values_of(joulecast.run(spec).drivers, variable="gdp", period="2012Q4")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        {"reach": {"2012Q4": 900}},
+        {"values": {2010: 900}, "then": "hold", "entities": {"E0": {"growth": "1%"}}},
+        {"file": {"path": "nation.csv", "time": "year", "variables": ["gdp"]}},
+    ],
+)
+def test_one_level_for_unlike_entities_is_refused(tmp_path, path):
+    (tmp_path / "nation.csv").write_text("year,gdp\n2012,900\n")
+    tables = economy()
+    tables[Frequency.QUARTERLY].loc[lambda rows: rows["region"] == "E1", "gdp"] *= 10
+    with pytest.raises(UserError, match=r"every entity the same 'gdp'.*entities: \{all"):
+        panel_path(tmp_path, path, tables)
+
+
+def test_one_level_is_taken_where_it_is_meant_or_the_entities_are_alike(tmp_path):
+    course = {"reach": {"2012Q4": 900}}
+    assert panel_path(tmp_path, {"entities": {"all": course}}) == pytest.approx([900] * 3)
+    tables = economy()
+    gdp = tables[Frequency.QUARTERLY]
+    gdp["gdp"] *= 500 / gdp.groupby("region")["gdp"].transform("last")
+    assert panel_path(tmp_path, course, tables) == pytest.approx([900] * 3)

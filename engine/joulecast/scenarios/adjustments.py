@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from joulecast.data.hierarchy import selected
+from joulecast.data.hierarchy import EVERY_ENTITY, selected
 from joulecast.data.series import Flags, Floats, Joint, Series
 from joulecast.errors import Key, Problem, UserError
 from joulecast.periods import Frequency, Ordinals
 from joulecast.scenarios.inheritance import Stated
 from joulecast.scenarios.ramps import months_of, ramp
 from joulecast.spec.scenarios import Adjustment, SCurve
-
-EVERY_ENTITY = "all"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +74,10 @@ def _rows(
     if names is None and is_amount and len(entities) > 1:
         what = f"Each of the {len(entities)} entities would get this whole amount."
         raise UserError(Problem(what, f"List those that should, or write `entities: {EVERY_ENTITY}`.", key))
-    if names is None or (names == (EVERY_ENTITY,) and EVERY_ENTITY not in entities):
+    if names is None:
         return np.ones(len(entities), dtype=bool)
     rows = selected(entities, names, key, groups)
-    for name in sorted(set(names) - set(entities)) if is_amount else ():
+    for name in sorted(set(names) - {*entities, EVERY_ENTITY}) if is_amount else ():
         if (count := selected(entities, [name], key, groups).sum()) > 1:
             what = f"'{name}' stands for {count} entities, and each would get the whole amount."
             fix = "List them one by one, in separate adjustments if their amounts differ."

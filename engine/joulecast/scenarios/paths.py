@@ -1,13 +1,14 @@
 """Turns what a scenario says about its drivers into their paths."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
 
 from joulecast.data.entities import join
-from joulecast.data.hierarchy import selected
+from joulecast.data.gaps import observed_mean
+from joulecast.data.hierarchy import EVERY_ENTITY, selected
 from joulecast.data.history import History
 from joulecast.data.resample import at_frequency, roll_up
 from joulecast.data.series import Flags, Floats, Series
@@ -21,6 +22,7 @@ from joulecast.spec.scenarios import Course, DriverPath, EntityPath, Follows, Pa
 
 Waypoints = list[tuple[Period, Floats]]
 _CHANGES = ("extra_growth", "multiply", "shift", "shocks")
+_ALIKE = 0.25  # entities' levels within this share of the largest may well have one future
 
 
 @dataclass
@@ -81,6 +83,8 @@ class PathMaker:
                 continue
             start = Unfinished.to(path.end, known.for_entities(known.entities_where(rows)), key)
             if part == "form":
+                if options is layer.options:
+                    self._refuse_one_level(start, options)
                 values[rows] = self._follow(start, options, path.end, leaders).series.window(
                     path.start, path.end
                 )
@@ -92,6 +96,28 @@ class PathMaker:
                 Problem("The path grows past any number that can be held.", "Lower its growth.", layer.key)
             )
         return path.with_values(values)
+
+    def _refuse_one_level(self, path: Unfinished, options: EntityPath) -> None:
+        """One level for unlike entities is more likely their total than what each of them will reach."""
+        own = path.series
+        stated = [
+            course
+            for course in _courses(options)
+            if any((course.values or course.reach or {}).values())
+            or (course.file and course.file.use == "levels" and not course.file.has_entities)
+        ]
+        if not stated:
+            return
+        levels = observed_mean(path.held()[:, -own.frequency.per_year :])
+        if np.ptp(levels) > _ALIKE * abs(levels).max():
+            low, high = (
+                f"{levels[row]:,.6g} in {own.entities[row]}" for row in (levels.argmin(), levels.argmax())
+            )
+            raise path.refusal(
+                f"`{stated[0].form}` would give every entity the same '{own.name}', now {low} and {high}.",
+                "State a `growth` rate, or each entity's path under `entities`. "
+                f"If one level for all is meant, put it under `entities: {{{EVERY_ENTITY}: ...}}`.",
+            )
 
     def _follow(self, path: Unfinished, course: Course, last: int, leaders: dict[str, Series]) -> Unfinished:
         fix = "State the rest, or say how it goes on with `then`, like `then: {growth: 2%}` or `then: hold`."
@@ -151,14 +177,16 @@ def _states(options: EntityPath, part: str) -> bool:
     return getattr(options, part) not in (None, ())
 
 
+def _courses(course: object) -> Iterator[Course]:
+    """A course and those that continue it."""
+    while isinstance(course, Course):
+        yield course
+        course = course.then
+
+
 def _leaders(path: DriverPath) -> list[str]:
-    found = []
-    for each in (path, *path.entities.values()):
-        course: object = each
-        while isinstance(course, Course):
-            found += [course.follows.driver] if course.follows else []
-            course = course.then
-    return found
+    courses = (course for each in (path, *path.entities.values()) for course in _courses(each))
+    return [course.follows.driver for course in courses if course.follows]
 
 
 def _following(path: Unfinished, follows: Follows, leader: Series) -> Floats:
