@@ -110,9 +110,10 @@ def check(spec: Place) -> list[Notice]:
             _require(
                 parts.datasets or parts.policies, "datasets", "datasets: {sales: {path: sales.csv, ...}}"
             )
-            return [*load_datasets(parts).notices, *check_policies(parts.policies)]
+            data = load_datasets(parts)
+            return [*data.notices, *_checked_policies(parts, data)]
         study = _study(parts, no_progress, scoring=False)
-        return [*study.notices, *_checked_policies(study)]
+        return [*study.notices, *_checked_policies(parts, study.warehouse, _entities(study))]
 
 
 def read_data(spec: Place) -> pd.DataFrame:
@@ -193,7 +194,7 @@ def _study(spec: Spec, progress: Progress, scoring: bool) -> Study:
         check_report(spec.report, [node for panel in study.panels.values() for node in panel.tree.nodes])
     if problems or (scoring and any(scenario.policies for scenario in spec.scenarios.values())):
         with problems.gather():
-            _checked_policies(study)
+            _checked_policies(spec, study.warehouse, _entities(study))
     problems.raise_any()
     if scoring and spec.policies:
         return study.with_policies(_scored(spec, progress))
@@ -205,9 +206,9 @@ def _scored(spec: Spec, progress: Progress) -> Policies:
     return load_policies(spec.policies, partial(progress, "Scoring documents"), aliases=aliases)
 
 
-def _checked_policies(study: Study) -> list[Notice]:
-    changes = {name: scenario.policies for name, scenario in study.spec.scenarios.items()}
-    return check_policies(study.spec.policies, _entities(study), changes, aliases=study.warehouse.aliases)
+def _checked_policies(spec: Spec, data: Warehouse, entities: list[str] | None = None) -> list[Notice]:
+    changes = {name: scenario.policies for name, scenario in spec.scenarios.items()}
+    return check_policies(spec.policies, entities, changes, data.aliases)
 
 
 def _coverage(study: Study) -> Iterator[Notice]:

@@ -238,3 +238,13 @@ def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed(tmp_path):
     there, here = joulecast.open_results(tmp_path / "out"), joulecast.run(spec, cache=False)
     for name in ("forecast", "backtest"):
         pd.testing.assert_frame_equal(there[name], here[name], check_exact=True)
+
+
+def test_check_without_a_target_still_checks_the_policies_aliases_and_changes(tmp_path):
+    (tmp_path / "acts.csv").write_text("id,date,text\nact,2020,The state shall fund wind power.\n")
+    spec = {"policies": {"acts": {"path": "acts.csv", "summarizer": {"kind": "lead"}}}}
+    repeal = {"scenarios": {"s": {"policies": {"acts": {"repeal": {"akt": 2021}}}}}}
+    with pytest.raises(joulecast.UserError, match="no document 'akt' to repeal"):
+        joulecast.check(write_spec(tmp_path, spec | repeal))
+    with pytest.raises(joulecast.UserError, match="a name of both"):
+        joulecast.check(write_spec(tmp_path, spec | {"aliases": {"names": {"A": "x", "B": "x"}}}))
