@@ -1,16 +1,16 @@
-"""HTTPS downloads, kept in the user's cache folder. No credentials are ever sent."""
+"""HTTPS downloads, kept in the user's cache folder."""
 
 import hashlib
 import time
 import uuid
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, Request
 
 from joulecast.cache import default_folder
 from joulecast.data.reading.files import MAX_BYTES, too_large
+from joulecast.data.reading.transfer import FAILURES, TooLarge, fetch
 from joulecast.errors import Problem, UserError
 from joulecast.fingerprint import file_hash
 from joulecast.spec.datasets import without_secrets
@@ -29,12 +29,16 @@ def download(url: str, sha256: str | None = None, limit: int = MAX_BYTES) -> Pat
     partial = path.with_suffix(f".{uuid.uuid4().hex}")
     shown = without_secrets(url)
     try:
-        _fetch(url, partial, limit)
+        _require_https(url)
+        with partial.open("wb") as file:
+            fetch(url, file, _HttpsRedirects, limit, SILENCE_SECONDS, MAX_SECONDS)
         if sha256 and (found := file_hash(partial)) != sha256:
             what = f"The download's SHA-256 is {found}, not the pinned {sha256}."
             raise UserError(Problem(what, "If the publisher revised the file, pin the new one.", file=shown))
         partial.replace(path)
-    except (OSError, HTTPException, ValueError) as error:
+    except TooLarge:
+        raise too_large(shown, limit) from None
+    except FAILURES as error:
         if sha256 or not path.exists():
             what = f"The download failed: {getattr(error, 'reason', None) or type(error).__name__}."
             fix = "Check the address, or download the file yourself and give its `path`."
@@ -46,24 +50,6 @@ def download(url: str, sha256: str | None = None, limit: int = MAX_BYTES) -> Pat
 
 def is_stale(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > FRESH_SECONDS
-
-
-def _fetch(url: str, target: Path, limit: int) -> None:
-    _require_https(url)
-    request = Request(quote(url, safe="%/:?&=#+,;@[]"), headers={"User-Agent": "joulecast"})
-    deadline = time.monotonic() + MAX_SECONDS
-    with (
-        build_opener(_HttpsRedirects).open(request, timeout=SILENCE_SECONDS) as reply,
-        target.open("wb") as file,
-    ):
-        while piece := reply.read1(1 << 20):
-            if file.tell() + len(piece) + (reply.length or 0) > limit:
-                raise too_large(without_secrets(url), limit)
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            file.write(piece)
-        if reply.length:
-            raise ConnectionAbortedError
 
 
 def _require_https(url: str) -> None:

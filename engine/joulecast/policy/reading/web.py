@@ -1,25 +1,25 @@
 """Fetches documents from the web: once each, slowly, and as robots.txt allows."""
 
+import io
 import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from http.client import HTTPException
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.error import HTTPError
-from urllib.parse import quote, urldefrag, urljoin, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.request import HTTPRedirectHandler
 
 from protego import Protego
 
+from joulecast.data.reading.transfer import AGENT, FAILURES, TooLarge, fetch
 from joulecast.fingerprint import fingerprint
 from joulecast.policy.reading.formats import FORMATS, MOST_BYTES, Unreadable, html_tree
 from joulecast.policy.stored import stored_each
 from joulecast.spec.policies import Crawl
 
-AGENT = "joulecast"
 TIMEOUT_SECONDS = 60
 LONGEST_DELAY_SECONDS = 60
 MOST_REDIRECTS = 5
@@ -92,28 +92,22 @@ class Fetcher:
     def _request(self, url: str) -> Page:
         """A failure that may pass is raised, so that it is not stored."""
         self._wait(site := _site(url))
-        request = Request(quote(url, safe="%/:=&?~+!$,;'@()*[]"), headers={"User-Agent": AGENT})
-        today, deadline = date.today().isoformat(), time.monotonic() + 5 * TIMEOUT_SECONDS
+        today, content = date.today().isoformat(), io.BytesIO()
         try:
-            with build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
-                content = bytearray()
-                while chunk := response.read1(1 << 20):
-                    content += chunk
-                    if len(content) > MOST_BYTES or time.monotonic() > deadline:
-                        raise Unreadable(f"it passed the limit of {MOST_BYTES // 10**6} MB or five minutes")
-                if response.length:
-                    raise Unreadable("the server stopped before its end")
-                own = PurePosixPath(urlsplit(url).path).suffix.lower()
-                declared = _SUFFIXES.get(response.headers.get_content_type(), own)
-                suffix = own if declared == ".txt" and own in FORMATS else declared
-                return Page(url, 200, bytes(content), suffix, "", today)
+            kind = fetch(url, content, _NoRedirects, MOST_BYTES, TIMEOUT_SECONDS, 5 * TIMEOUT_SECONDS)
+            own = PurePosixPath(urlsplit(url).path).suffix.lower()
+            declared = _SUFFIXES.get(kind, own)
+            suffix = own if declared == ".txt" and own in FORMATS else declared
+            return Page(url, 200, content.getvalue(), suffix, "", today)
+        except TooLarge:
+            raise Unreadable(f"it passed the limit of {MOST_BYTES // 10**6} MB") from None
         except HTTPError as error:
             if error.code >= 500 or error.code in (408, 429):
                 raise Unreadable(f"the server answered {error.code} for {url}") from None
             target = error.headers.get("Location", "") if error.code < 400 else ""
             return Page(url, error.code, b"", "", urljoin(url, target) if target else "", today)
-        except (OSError, HTTPException, ValueError) as error:
-            raise Unreadable(f"the site could not be reached ({getattr(error, 'reason', error)})") from None
+        except FAILURES as error:
+            raise Unreadable(f"it could not be fetched ({getattr(error, 'reason', error)})") from None
         finally:
             self.last_request[site] = time.monotonic()
 
