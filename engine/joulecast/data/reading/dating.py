@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -51,22 +52,41 @@ def read_dates(
 ) -> Dates:
     options = [meanings_of(text, time_format) for text in spellings]
     conventions = _conventions(spellings, options, frequency)
-    offered = set().union(*options)
-    orders = [order for order in _DATE_ORDERS if order in offered] or [""]
-    readings = {
-        order: _dates([_chosen(found, (*conventions, order, "")) for found in options], frequency, fiscal)
-        for order in orders
-    }
+
+    @cache
+    def dates_in(order: str) -> Dates:
+        chosen = [meaning_under(found, (*conventions, order, "")) for found in options]
+        return _dates(chosen, frequency, fiscal)
+
+    return dates_in(
+        date_order(spellings, options, lambda order: dates_in(order).last.tolist(), distinct=True)
+    )
+
+
+def date_order(
+    spellings: Sequence[str],
+    options: Sequence[Meanings],
+    periods_in: Callable[[str], Sequence[Hashable]],
+    distinct: bool = False,
+) -> str:
+    """Whether 01/02/2020 is day or month first: the order that reads the most of its column.
+
+    With `distinct`, a tie goes to the order under which more spellings are periods of their own.
+    """
+    counts = Counter(chain.from_iterable(options))
     merit = {
-        order: (dates.is_read.sum(), len(set(dates.last[dates.is_read]))) for order, dates in readings.items()
+        order: (counts[order], len(set(periods_in(order))) if distinct else 0)
+        for order in _DATE_ORDERS
+        if counts[order]
     }
-    best, *rivals = (order for order in orders if merit[order] == max(merit.values()))
+    best, *rivals = [order for order in merit if merit[order] == max(merit.values())] or [""]
     for rival in rivals:
-        if (differs := readings[rival].last != readings[best].last).any():
-            at = int(differs.argmax())
-            if best != "day first" or not re.match(r"\d+\.\d+\.", spellings[at]):  # points mean day first
-                raise _two_orders(at, spellings[at], best, rival)
-    return readings[best]
+        pairs = enumerate(zip(periods_in(best), periods_in(rival), strict=True))
+        at = next((at for at, (one, other) in pairs if one != other), None)
+        # Points mean day first.
+        if at is not None and not (best == "day first" and re.match(r"\d+\.\d+\.", spellings[at])):
+            raise _two_orders(at, spellings[at], best, rival)
+    return best
 
 
 def _two_orders(position: int, spelling: str, *orders: str) -> UnclearPeriods:
@@ -103,7 +123,7 @@ def _conventions(spellings: Sequence[str], options: Sequence[Meanings], frequenc
     return conventions
 
 
-def _chosen(found: Meanings, conventions: Sequence[str]) -> Meaning | None:
+def meaning_under(found: Meanings, conventions: Sequence[str]) -> Meaning | None:
     for convention in conventions:
         if convention in found:
             return found[convention]

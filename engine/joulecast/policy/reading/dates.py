@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from joulecast.data.reading.dating import UnclearPeriods, date_order, meaning_under
+from joulecast.data.reading.ledger import quoted
 from joulecast.data.reading.spellings import Meaning, meanings
-from joulecast.errors import Problem, Problems
+from joulecast.errors import Problem, Problems, UserError
 from joulecast.periods import Period
 
 _UNKNOWN = ("", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown", "undated", "n.d.", "不详")
-_ORDERS = {"day first", "month first", "year first"}
 _MOST_PROBLEMS = 10
 
 
@@ -17,18 +18,21 @@ def read_dates(
 ) -> list[Period | None]:
     """01/02/2020 is read in the order that the column's other dates allow."""
     options = [meanings(cell) for cell in cells]
-    orders = _ORDERS.intersection(*(found for found in options if _ORDERS & found.keys()))
-    periods, problems = [], Problems()
-    for cell, found, line in zip(cells, options, lines, strict=True):
-        readings = {_period(meaning) for how, meaning in found.items() if how in ("", "count", *orders)}
-        if len(readings) != 1 and cell.lower() not in _UNKNOWN:
-            fault = "could be day first or month first" if _ORDERS & found.keys() else "is not a date"
-            what = f"The {field} '{cell[:60]}' {fault}."
-            problems.append(
-                Problem(what, "Write it like 2021-07-31, 2021-07 or 2021.", file=file, line=line or None)
-            )
-        periods.append(next(iter(readings), None))
-    Problems(problems[:_MOST_PROBLEMS]).raise_any()
+
+    def periods_in(order: str) -> list[Period | None]:
+        chosen = (meaning_under(found, (order, "", "count")) for found in options)
+        return [_period(meaning) if meaning else None for meaning in chosen]
+
+    def problem(at: int, what: str) -> Problem:
+        fix = "Write it like 2021-07-31, 2021-07 or 2021."
+        return Problem(f"The {field} {what}", fix, file=file, line=lines[at] or None)
+
+    try:
+        periods = periods_in(date_order(cells, options, periods_in))
+    except UnclearPeriods as unclear:
+        raise UserError(problem(unclear.position, unclear.what)) from None
+    bad = [at for at, cell in enumerate(cells) if not periods[at] and cell.lower() not in _UNKNOWN]
+    Problems(problem(at, f"{quoted(cells[at])} is not a date.") for at in bad[:_MOST_PROBLEMS]).raise_any()
     return periods
 
 
