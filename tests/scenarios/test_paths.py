@@ -287,3 +287,13 @@ def test_one_level_is_taken_where_it_is_meant_or_the_entities_are_alike(tmp_path
     gdp = tables[Frequency.QUARTERLY]
     gdp["gdp"] *= 500 / gdp.groupby("region")["gdp"].transform("last")
     assert panel_path(tmp_path, course, tables) == pytest.approx([900] * 3)
+
+
+def test_weather_that_never_has_a_december_takes_its_neighbours(tmp_path):
+    tables = economy()
+    monthly = tables[Frequency.MONTHLY]
+    monthly.loc[monthly["period"].str.endswith("-12"), "heating"] = np.nan
+    results = joulecast.run(write_economy(tmp_path, tables, intervals=False))
+    heating = values_of(results.drivers, variable="heating", entity="E0")[-24:]
+    assert heating[11] == pytest.approx(heating[[10, 12]].mean())
+    assert heating[23] == heating[22]
