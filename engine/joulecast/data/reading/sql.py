@@ -28,6 +28,7 @@ _BARRED_FUNCTION = re.compile(
 )
 # These build one value of any size in a single step, which neither limit interrupts.
 _UNBOUNDED_FUNCTIONS = {"repeat", "range", "generate_series", "list_resize", "array_resize", "bitstring"}
+_MOST_PADDING = 1000
 TableName = tuple[str, ...]
 
 
@@ -110,6 +111,9 @@ class Query:
             str(kind).endswith("_NODE") and not re.match("SELECT|SET_OP|.*CTE", str(kind))
         ):
             raise self.refusal("SQL in a spec is one SELECT, which only reads.", "Remove everything else.")
+        if function in ("lpad", "rpad") and not _pads_little(node):
+            what = f"{function}() can build a value of any size."
+            raise self.refusal(what, f"Write its length as a number up to {_MOST_PADDING:,}.")
         column = str(node.get("column_names", [""])[0]).lower()
         word = function or (column if column in ("current_date", "current_timestamp") else "")
         if _BARRED_FUNCTION.fullmatch(word) or node.get("sample"):
@@ -149,6 +153,11 @@ class Query:
 
     def refusal(self, what: str, fix: str) -> UserError:
         return UserError(Problem(what, fix, self.key))
+
+
+def _pads_little(call: dict[str, Any]) -> bool:
+    length = call["arguments"][-2:][0]["expression"].get("literal", {}) if call["arguments"] else {}
+    return length.get("kind") == "INTEGER" and float(length["text"]) <= _MOST_PADDING
 
 
 def fetched(relation: "DuckDBPyRelation", key: Key) -> pa.Table:
