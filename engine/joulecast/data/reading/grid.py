@@ -101,6 +101,19 @@ class Grid:
     def records(self) -> list[tuple[str, ...]]:
         return list(zip(*(as_text(column).to_pylist() for column in self.columns), strict=True))
 
+    def stacked(self, positions: Iterable[int]) -> Column:
+        """These columns one under another, as text if their types differ."""
+        cells = [self.columns[at] for at in positions]
+        if len({column.type for column in cells}) > 1:
+            cells = [column if column.type == pa.string() else as_text(column) for column in cells]
+        chunks = [chunk for column in cells for chunk in column.chunks]
+        return pa.chunked_array(chunks, cells[0].type if cells else pa.string())
+
+    def matching(self, pattern: str, positions: Sequence[int]) -> Flags:
+        """(column, row). In one piece, since Arrow compiles the pattern again for each."""
+        found = pc.match_substring_regex(as_text(self.stacked(positions)).combine_chunks(), pattern)
+        return np.asarray(found, dtype=bool).reshape(len(positions), len(self))
+
     def column(self, name: str) -> Column:
         return self.columns[self.position(name)]
 

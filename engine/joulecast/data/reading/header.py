@@ -32,7 +32,11 @@ def names_found(record: Sequence[str], wanted: Sequence[str]) -> int:
 
 def header_position(head: Sequence[Record], wanted: Sequence[str]) -> int:
     """The first row with the most of the wanted names. Failing that, the first as full as the table."""
-    found = [names_found(record, wanted) for record in head] if wanted else []
+    found = []
+    for record in head if wanted else ():
+        found.append(names_found(record, wanted))
+        if found[-1] == len(wanted):
+            break
     if any(found):
         return found.index(max(found))
     filled = [sum(map(bool, record)) for record in head]

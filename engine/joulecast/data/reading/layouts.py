@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from joulecast.data.gaps import first_to_last
 from joulecast.data.reading.dating import FREQUENCY_OF_UNIT, meanings_of
-from joulecast.data.reading.grid import Column, Grid, as_text, name_key, positions, refuse_oversized
+from joulecast.data.reading.grid import Grid, as_text, name_key, positions, refuse_oversized
 from joulecast.data.reading.header import (
     Record,
     head_of,
@@ -29,6 +29,7 @@ from joulecast.spec.datasets import Dataset
 
 _ANY_YEAR = "2000"
 _WIDE_HEAD_ROWS = 40
+_DIGIT, _WORD = r"\p{Nd}", r"\pL{3}"
 
 
 @dataclass(frozen=True)
@@ -128,8 +129,10 @@ def as_long(grid: Grid, dataset: Dataset, ledger: Ledger) -> Long:
         )
         grid = _without_notes(grid, across, time + entity, ledger)
     else:
-        across = [at for at in rest if grid.names[at] and _has_numbers(grid.columns[at])]
-    unread = [grid.names[at] or f"column {at + 1}" for at in rest if at not in across and _is_used(grid, at)]
+        across = _with_numbers(grid, [at for at in rest if grid.names[at]])
+    unread = [
+        grid.names[at] or f"column {at + 1}" for at in sorted({*rest} - {*across}) if _is_used(grid, at)
+    ]
     if unread:
         ledger.note(grid, f"did not read the columns {listing(unread, 8)}.")
     if dataset.layout == "long":
@@ -213,7 +216,7 @@ def _period_columns(grid: Grid, dataset: Dataset, candidates: list[int]) -> list
     for at in sorted(set(range(periods[0], len(grid.names))).intersection(candidates).difference(periods)):
         name = grid.names[at]
         is_summary = re.search(r"[^\W\d]{3}|\d{4}\D+\d{4}|[%年]", name) or meanings_of(name, None)
-        if not is_summary and (name or at < periods[-1]) and _has_numbers(grid.columns[at]):
+        if not is_summary and (name or at < periods[-1]) and _with_numbers(grid, [at]):
             what = f"Column {at + 1} holds numbers, but its heading {quoted(name)} is not a period."
             raise UserError(grid.problem(what, "Correct the heading, or remove the column."))
     return periods
@@ -225,7 +228,7 @@ def _without_notes(grid: Grid, periods: list[int], keys: list[int], ledger: Ledg
             [np.asarray(pc.equal(as_text(grid.columns[at]), grid.names[at])) for at in columns], axis=0
         )
 
-    counts = np.sum([_has_digit(grid.columns[at]) for at in periods], axis=0)
+    counts = grid.matching(_DIGIT, periods).sum(axis=0)
     is_header = repeats(periods[:5]) & (len(periods) > 1)
     if keys and (is_other_header := repeats(keys) & ~repeats(periods[:5]) & (counts > 0)).any():
         raise second_table(grid, grid.rows[is_other_header][0])
@@ -248,27 +251,19 @@ def _stacked(grid: Grid, across: list[int]) -> Grid:
     refuse_oversized(grid.file, len(grid) * len(across), len(grid.columns) - len(across) + 2)
     repeated = np.tile(np.arange(len(grid)), len(across))
     nothing = pa.chunked_array([pa.nulls(len(repeated))])
-    cells = [grid.columns[at] for at in across]
-    if len({column.type for column in cells}) > 1:
-        cells = [as_text(column) for column in cells]
     headings = pa.array([grid.names[at] for at in across]).take(np.repeat(np.arange(len(across)), len(grid)))
-    values = pa.chunked_array([chunk for column in cells for chunk in column.chunks], cells[0].type)
     moved = set(across)
     kept = [nothing if at in moved else column.take(repeated) for at, column in enumerate(grid.columns)]
     names = ["" if at in moved else name for at, name in enumerate(grid.names)]
     added = [name if not positions(name, names) else "" for name in ("heading", "value")]
-    columns = [*kept, pa.chunked_array([headings]), pa.chunked_array([values.combine_chunks()])]
+    columns = [*kept, pa.chunked_array([headings]), pa.chunked_array([grid.stacked(across).combine_chunks()])]
     return replace(grid, columns=columns, names=(*names, *added), rows=grid.rows[repeated], widths=None)
 
 
-def _has_digit(column: Column) -> Flags:
-    return np.asarray(pc.match_substring_regex(as_text(column), r"\p{Nd}"))
-
-
-def _has_numbers(column: Column) -> bool:
-    text = as_text(column)
-    worded = pc.match_substring_regex(text, r"\pL{3}")
-    return bool((_has_digit(text) & ~np.asarray(worded)).any())
+def _with_numbers(grid: Grid, columns: list[int]) -> list[int]:
+    return list(
+        compress(columns, (grid.matching(_DIGIT, columns) & ~grid.matching(_WORD, columns)).any(axis=1))
+    )
 
 
 def _is_used(grid: Grid, column: int) -> bool:

@@ -1,19 +1,19 @@
 """Catches an unquoted 1,234 whose second half falls into a column with room for it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
-import pyarrow.compute as pc
 
-from joulecast.data.reading.grid import Column, Grid, as_text
+from joulecast.data.reading.grid import Column, Grid
 from joulecast.data.reading.header import HEAD_ROWS, is_note
 from joulecast.data.reading.numbers import NumberStyle, read_numbers
 from joulecast.data.series import Flags
 from joulecast.errors import UserError
 
 _NUMBER = r"^[-+($€£]*\d[\d.,]*\)?$"
-_LEADING, _GROUP = r"^[-+($€£]*[1-9]\d{0,2}$", r"^\d{3}(\.\d*)?\)?$"
+_LEADING, _GROUP = r"^[-+$€£]*[1-9]\d{0,2}$", r"^\d{3}(\.\d*)?$"
 _WHOLE, _DIGITS = r"^[-+]?\d+$", r"^\d+$"
 _FOR_WORDS = re.compile(r"^$|\b(foot)?notes?\b|comment|remark|\bflags?\b|备注", re.IGNORECASE)
 _LIKE = 5  # the factor within which a rejoined number passes for one of its column
@@ -44,47 +44,50 @@ def _in_longer_rows(grid: Grid, last_value: int) -> Iterator[tuple[int, Flags]]:
         return
     longer, usual = (grid.take(np.flatnonzero(rows)[:HEAD_ROWS]) for rows in (is_longer, ~is_longer))
     longer = longer.take(np.array([any(record[1:]) and not is_note(record) for record in longer.records()]))
-    odd = {}
-    for at in range(min(last_value + 1, len(grid.columns) - 1)):
-        is_odd = _pairs(longer, at)
-        if is_odd.any() and _pairs(usual, at).mean() > 0.1:  # such pairs are common, so its size must tell
-            is_odd &= _rejoins(longer.take(is_odd), usual, at)
-        if not _matches(usual.columns[at + 1], _NUMBER).any():  # a decimal comma, too
-            is_odd |= _pairs(longer, at, _WHOLE, _DIGITS)
-        if is_odd.any():
-            odd[at] = is_odd
-    if odd and np.any([*odd.values()], axis=0).mean() > 0.5:  # otherwise they merely end in a comma
-        yield from ((at, np.isin(grid.rows, longer.rows[is_odd])) for at, is_odd in odd.items())
+    places = range(min(last_value + 1, len(grid.columns) - 1))
+    is_odd = _pairs(longer, places)
+    for at in np.flatnonzero(is_odd.any(axis=1) & (_pairs(usual, places).mean(axis=1) > 0.1)):
+        # Such pairs are common here, so its size must tell.
+        is_odd[at] &= _rejoins(longer.columns[at].filter(is_odd[at]), usual.columns[at])
+    is_empty = ~usual.matching(_NUMBER, _next(places)).any(axis=1, keepdims=True)
+    is_odd |= is_empty & _pairs(longer, places, _WHOLE, _DIGITS)  # a decimal comma, too
+    if is_odd.any() and is_odd.any(axis=0).mean() > 0.5:  # otherwise they merely end in a comma
+        at = int(is_odd.any(axis=1).argmax())
+        yield at, np.isin(grid.rows, longer.rows[is_odd[at]])
 
 
 def _in_spare_columns(grid: Grid, values: Collection[int]) -> Iterator[tuple[int, Flags]]:
-    """Columns that hold no number but what could be the rest of the one before."""
-    head = grid.take(slice(HEAD_ROWS))
-    for at in sorted(set(values) - {len(grid.columns) - 1}):
-        if not (_is_spare(head, at) and _is_spare(grid, at) and (is_pair := _pairs(grid, at)).any()):
+    places = sorted(set(values) - {len(grid.columns) - 1})
+    for rows in (slice(10), slice(HEAD_ROWS), slice(None)):  # the first rows rule most columns out
+        places = _before_spare(grid.take(rows), places) if places else []
+    for at, is_pair in zip(places, _pairs(grid, places), strict=True):
+        if not is_pair.any():
             continue
-        pairs = grid.take(is_pair)
-        has_padding = _matches(pairs.columns[at + 1], "^0").any()
-        if has_padding or _FOR_WORDS.search(grid.names[at + 1]) or _rejoins(pairs, grid.take(~is_pair), at):
+        column, has_padding = grid.columns[at], grid.matching("^0", [at + 1])[0, is_pair].any()
+        is_for_words = _FOR_WORDS.search(grid.names[at + 1])
+        if has_padding or is_for_words or _rejoins(column.filter(is_pair), column.filter(~is_pair)):
             yield at, is_pair
 
 
-def _is_spare(grid: Grid, at: int) -> bool:
-    return bool(_pairs(grid.take(_matches(grid.columns[at + 1], _NUMBER)), at).all())
+def _before_spare(grid: Grid, places: Sequence[int]) -> list[int]:
+    """Those whose next column holds no number but what could be the rest of theirs."""
+    is_its_own = grid.matching(_NUMBER, _next(places)) & ~_pairs(grid, places)
+    return list(compress(places, ~is_its_own.any(axis=1)))
 
 
-def _rejoins(pairs: Grid, others: Grid, at: int) -> bool:
-    """Whether a thousand times their first halves is of the size that the column has in other rows."""
-    halves, wholes = (abs(read_numbers(each.columns[at], NumberStyle()).values) for each in (pairs, others))
-    halves, wholes = halves[np.isfinite(halves)], wholes[np.isfinite(wholes)]
-    if not (len(halves) and len(wholes)):
-        return False
-    return bool(1 / _LIKE < np.median(wholes) / (1000 * np.median(halves)) < _LIKE)
+def _rejoins(halves: Column, others: Column) -> bool:
+    """Whether a thousand times these first halves is of the size that their column has in other rows."""
+    numbers = (read_numbers(column, NumberStyle()).values for column in (halves, others))
+    first, whole = (abs(each[np.isfinite(each)]) for each in numbers)
+    return bool(
+        len(first) and len(whole) and 1 / _LIKE < np.median(whole) / (1000 * np.median(first)) < _LIKE
+    )
 
 
-def _pairs(grid: Grid, at: int, left: str = _LEADING, right: str = _GROUP) -> Flags:
-    return _matches(grid.columns[at], left) & _matches(grid.columns[at + 1], right)
+def _pairs(grid: Grid, places: Sequence[int], left: str = _LEADING, right: str = _GROUP) -> Flags:
+    """(place, row): where a cell and the next could be the halves of one number."""
+    return grid.matching(left, places) & grid.matching(right, _next(places))
 
 
-def _matches(column: Column, pattern: str) -> Flags:
-    return np.asarray(pc.match_substring_regex(as_text(column), pattern), dtype=bool)
+def _next(places: Sequence[int]) -> list[int]:
+    return [at + 1 for at in places]
