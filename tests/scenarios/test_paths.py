@@ -5,7 +5,7 @@ import pytest
 import joulecast
 from joulecast import UserError
 from joulecast.periods import Frequency
-from simulated import economy, pick, values_of, write_economy, write_single
+from simulated import economy, pick, values_of, write_economy, write_single, write_spec
 
 X = np.array([100.0, 110, 99, 104, 130, 136.5])  # 2000 to 2005
 SEASON = 1 + 0.3 * np.sin(np.arange(12))
@@ -297,3 +297,22 @@ def test_weather_that_never_has_a_december_takes_its_neighbours(tmp_path):
     heating = values_of(results.drivers, variable="heating", entity="E0")[-24:]
     assert heating[11] == pytest.approx(heating[[10, 12]].mean())
     assert heating[23] == heating[22]
+
+
+@pytest.mark.parametrize(("extreme", "year"), [("hot", 2), ("cold", 4)])
+def test_a_peaks_extreme_year_is_the_one_with_the_worst_day(tmp_path, extreme, year):
+    degrees = np.tile(15 - 15 * np.cos(np.arange(12) * np.pi / 6), (6, 1))
+    degrees[1] += 3  # a long summer and a long winter, without a record
+    degrees[3] -= 3
+    degrees[2, 6], degrees[4, 0] = 36, -6
+    path = write_single(tmp_path, {"peak": 100 + abs(degrees.ravel() - 15), "t": degrees.ravel()}, "2000-01")
+    child = {
+        "extends": path.name,
+        "datasets": {"data": {"variables": {name: {"aggregate": "max"} for name in ("peak", "t")}}},
+        "drivers": [],
+        "weather": {"temperature": "t"},
+        "models": ["linear"],
+        "scenarios": {"s": {"weather": {"one_in": 6, "extreme": extreme}}},
+    }
+    results = joulecast.run(write_spec(tmp_path, child, "peak.yaml"))
+    assert values_of(results.drivers, variable="t") == pytest.approx(degrees[year])

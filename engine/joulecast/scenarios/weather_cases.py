@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from joulecast.data.history import History
+from joulecast.data.resample import at_frequency
 from joulecast.data.series import Series
 from joulecast.data.weather import ranked_year, warmed, weather_year
 from joulecast.errors import Problem, UserError
+from joulecast.periods import Frequency
 from joulecast.scenarios.inheritance import Stated
 from joulecast.spec.scenarios import WeatherCase
 
@@ -25,7 +27,7 @@ def weather_paths(
     case, paths = stated.options, {}
     try:
         years = (
-            ranked_year(history.weather, case.one_in, case.extreme)
+            ranked_year(_for_ranking(history.weather, case.extreme), case.one_in, case.extreme)
             if case.one_in and case.extreme
             else case.year
         )
@@ -44,3 +46,13 @@ def weather_paths(
             path = warmed(path, case.warming, int(ends.max()), units.get(known.derived_from or name, ""))
         paths[name] = path
     return paths
+
+
+def _for_ranking(weather: Mapping[str, Series], extreme: str) -> Mapping[str, Series]:
+    """A peak is set by the year's worst day, not by its whole summer or winter."""
+    sign = 1 if extreme == "hot" else -1
+    for name, series in weather.items():
+        if series.role == "temperature" and series.aggregate == "max":
+            worst = at_frequency(series.with_values(sign * series.values), Frequency.ANNUAL)
+            return {name: worst.with_values(sign * worst.values)}
+    return weather
