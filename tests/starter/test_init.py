@@ -71,6 +71,14 @@ def test_roles_across_several_files(tmp_path):
     assert "billed is no driver: it is a copy" in text and "LEFT OUT notes.csv" in text
 
 
+def test_a_peak_is_no_driver_of_sales_and_a_daily_high_is_weather(tmp_path):
+    columns = np.random.default_rng(0).uniform(10, 30, (48, 3))
+    table = pd.DataFrame(columns, pd.Index(MONTHS, name="month"), ["sales_gwh", "peak_mw", "tmax"])
+    spec, _, _ = started(tmp_path, written(tmp_path, table.to_csv()))
+    assert (spec.target, spec.drivers, spec.weather.temperature) == ("sales_gwh", (), "tmax")
+    assert spec.variables["tmax"].aggregate == "max"
+
+
 LAYOUTS = {
     "titles, units and decimal commas": (
         "Report;\nMade;2024-01-05\n\nMonat;Verbrauch\n;MWh\n01.01.2020;1.000,5\n01.02.2020;2,5\n01.03.2020;3\n",

@@ -97,6 +97,7 @@ def _why_unusable(series: Series, label: str, target: Series) -> str:
         return "it looks like a change on the year before; `change_on_year` makes it a level"
     if is_copy(joined, target).any():
         return "it is a copy of the target"
-    if words.says(words.ENERGY, label) and words.aggregate_for(label) != "mean":
+    is_power = words.unit_in(label).endswith("W") and words.aggregate_for(label) != "last"
+    if is_power or (words.says(words.ENERGY, label) and words.aggregate_for(label) != "mean"):
         return "it looks like another measure of energy, which moves with the target but does not drive it"
     return ""

@@ -36,14 +36,14 @@ CHANGE = _words("yoy|growth", "同比|上年|增长|增速")
 WEATHER = {
     "heating": _words("hdd|heating.degree.days?"),
     "cooling": _words("cdd|cooling.degree.days?"),
-    "temperature": _words("temp|temperature|temperatur|tavg|tmean", "气温|温度"),
+    "temperature": _words("temp|temperature|temperatur|tavg|tmean|tmax|tmin", "气温|温度"),
 }
 _AGGREGATES: dict[Aggregate, re.Pattern[str]] = {
-    "max": _words("peak|max|maximum", "最大|最高"),
+    "max": _words("peak|max|maximum|tmax", "最大|最高"),
     "last": _words("stocks?|capacity|inventory", "装机|库存"),
     "mean": _words(
-        "price|prices|tariff|rate|index|cpi|pct|percent|share|ratio|per|avg|average|mean|temp|temperature|tavg|[kmg]w"
-        "|population|customers|accounts|households|employment|humidity|yoy|growth",
+        "price|prices|tariff|rate|index|cpi|pct|percent|share|ratio|per|avg|average|mean|temp|temperature|tavg|tmean|tmin"
+        "|[kmg]w|population|customers|accounts|households|employment|humidity|yoy|growth",
         "价格|指数|率|人口|温|同比",
     ),
 }
