@@ -93,7 +93,10 @@ class Period:
             re.IGNORECASE | re.ASCII,
         )
         if not match:
-            raise ValueError(f"'{text}' is not a period. Write it like 2021, 2021Q3, 2021-07 or 2021-07-31.")
+            fix = "Write it like 2021, 2021Q3, 2021-07 or 2021-07-31."
+            if re.fullmatch(r"(?i)FY ?\d+.*|\d{4}[-/](\d\d|\d{4})", text.strip()):
+                fix += " A fiscal year goes by the calendar year in which it ends."
+            raise ValueError(f"'{text}' is not a period. {fix}")
         year, quarter, week, month, day = (int(part) if part else None for part in match.groups())
         assert year is not None
         if week is not None:
@@ -114,6 +117,12 @@ class Period:
     def last(self, frequency: Frequency) -> int:
         """The period of `frequency` in which this one ends."""
         return int(frequency.containing(self.frequency.last_day(self.ordinal)))
+
+    @property
+    def looks_fiscal(self) -> bool:
+        """2009-10 is October, but beside annual data it is more likely the year that ends in 2010."""
+        year, month = divmod(self.ordinal, 12)
+        return self.frequency is Frequency.MONTHLY and (year + 1) % 100 == month + 1
 
     def __str__(self) -> str:
         return self.frequency.label(self.ordinal)

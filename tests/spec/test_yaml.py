@@ -52,6 +52,13 @@ backtest: {horizon: 010}
     assert spec.backtest.horizon == 10
 
 
+def test_short_forms_and_empty_sections(tmp_path):
+    spec = load(tmp_path, "models: [auto, ets]\nscenarios:\n#  high: {}\nbacktest:\n")
+    assert {name: model.kind for name, model in spec.models.items()} == {"auto": "auto", "ets": "ets"}
+    assert list(spec.all_scenarios) == ["baseline"]
+    assert "Did you mean 'backtest'" in str(refusal(tmp_path, "baktest:"))
+
+
 def test_a_duplicate_key_names_both_lines(tmp_path):
     error = refusal(tmp_path, "scenarios:\n  high: {}\n  low: {}\n  high: {}\n")
     assert "lines 10 and 12" in str(error)
@@ -119,6 +126,13 @@ def test_a_fault_in_the_parent_is_placed_in_the_parent(tmp_path):
     [
         ("extends: spec.yaml", "in a circle"),
         ("extends: nowhere.yaml", "There is no file"),
+        ("forecast: 2030", "with keys from: until, horizon"),
+        ("forecast: {until: FY2030}", "calendar year in which it ends"),
+        ("masking: {variable: energy, periods: 2009-10, reason: r}", "spec.yaml:9.*in which it ends: 2010"),
+        ("models: {m: {kind: linear, train_from: 2004/05}}", "in which it ends: 2005"),
+        ("models: [auto, est]", "spec.yaml:9.*Did you mean 'ets'"),
+        ("scenarios: {a: {drivers: {gdp: {multiply: -0.05}}}}", "write 0.95"),
+        ("scenarios: {a: {drivers: {energy: {growth: 1%}}}}", "is a target"),
         ("version: 2", "format version 1, not 2"),
         ("title:\u00a0Outlook\nseed: 1", "no-break space"),
         ("forecast:\n\tuntil: 2030", "a tab"),

@@ -19,7 +19,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
-from joulecast.errors import nearest
+from joulecast.errors import listing, nearest
 from joulecast.periods import Lag, Period
 from joulecast.spec.document import Scalar
 
@@ -52,9 +52,11 @@ class Options(BaseModel):
     @classmethod
     def _with_hint(cls, detail: ErrorDetails) -> InitErrorDetails:
         message, name = detail["msg"], str(detail["loc"][0]) if detail["loc"] else ""
+        keys = [field.alias or key for key, field in cls.model_fields.items()]
         if detail["type"] == "extra_forbidden" and len(detail["loc"]) == 1:
-            keys = [field.alias or key for key, field in cls.model_fields.items()]
             message = f"'{name}' is not a key here. {nearest(name, keys)}"
+        elif detail["type"] == "model_type" and not detail["loc"]:
+            message = f"keys and values, with keys from: {listing(keys, 12)}"
         error = PydanticCustomError(detail["type"], "{message}", {"message": message})
         return {"type": error, "loc": detail["loc"], "input": detail["input"]}
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
 
 from joulecast.errors import nearest
 from joulecast.spec.fields import Many, Name, Options, SpecPeriod, text_stands_for
@@ -64,6 +64,12 @@ def _as_its_kind(value: Any) -> ModelOptions:
     return kind_class(kind).model_validate(options)
 
 
+def _named_by_kind(value: Any) -> Any:
+    kinds = [value] if isinstance(value, str) else value
+    is_listed = isinstance(kinds, list) and all(isinstance(kind, str) for kind in kinds)
+    return {kind: kind for kind in kinds} if is_listed else value
+
+
 AnyModel = Annotated[
     ModelOptions,
     PlainValidator(_as_its_kind),
@@ -71,3 +77,8 @@ AnyModel = Annotated[
     WithJsonSchema({"$comment": "AnyModel"}),
 ]
 """A model of any installed kind: `{kind: ets, ...}`, or just `ets`."""
+Models = Annotated[
+    dict[Name, AnyModel],
+    BeforeValidator(_named_by_kind, json_schema_input_type=dict[Name, AnyModel] | list[str] | str),
+]
+"""By name, or a list of kinds that are their own names."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from joulecast.errors import Key, Problem, nearest
-from joulecast.periods import Frequency
+from joulecast.periods import Frequency, Period
 from joulecast.spec.forecasting import Target
 from joulecast.spec.root import BY_CLASS, Spec, drivers_of
 from joulecast.spec.scenarios import Scenario
@@ -46,6 +46,7 @@ def reference_problems(spec: Spec) -> Iterator[Problem]:
         )
     for position, mask in enumerate(spec.masking):
         yield from unknown([mask.variable], spec.variables, "variable", ("masking", position, "variable"))
+    yield from _fiscal_problems(spec)
     yield from _input_problems(spec, spec.drivers, spec.weather, ())
     yield from unknown([spec.forecast.model], spec.model_names, "model", ("forecast", "model"))
     for name, target in spec.targets.items():
@@ -67,6 +68,28 @@ def reference_problems(spec: Spec) -> Iterator[Problem]:
     yield from inheritance_problems(spec.scenarios)
     if targets:
         yield from _use_problems(spec, targets)
+
+
+def _fiscal_problems(spec: Spec) -> Iterator[Problem]:
+    """Periods that would be taken for a month of annual data, and so for the fiscal year before."""
+    annual = {name for name in spec.variables if spec.frequency_of(name) is Frequency.ANNUAL}
+    stated: list[tuple[Period | None, Key]] = [
+        (dataset.actual_until, ("datasets", name, "actual_until"))
+        for name, dataset in spec.datasets.items()
+        if dataset.frequency is Frequency.ANNUAL
+    ]
+    for position, mask in enumerate(spec.masking):
+        ends = (end for span in mask.spans for end in (span.first, span.last) if mask.variable in annual)
+        stated += [(end, ("masking", position, "periods")) for end in ends]
+    if spec.all_targets.keys() & spec.variables.keys() <= annual:
+        stated.append((spec.forecast.fit_until, ("forecast", "fit_until")))
+        stated += [(model.train_from, ("models", name, "train_from")) for name, model in spec.models.items()]
+    for period, key in stated:
+        if period and period.looks_fiscal:
+            fix = (
+                f"For the fiscal year, write the year in which it ends: {period.first(Frequency.ANNUAL) + 1}."
+            )
+            yield Problem(f"{period} is a month, and the data are annual.", fix, key)
 
 
 def _input_problems(spec: Spec, drivers: Collection[str], weather: Weather, key: Key) -> Iterator[Problem]:
@@ -132,7 +155,8 @@ def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
     ]
     for name, scenario in spec.scenarios.items():
         key = ("scenarios", name)
-        yield from unknown(scenario.drivers, free, "driver for a scenario to set called", (*key, "drivers"))
+        for driver in (each for each in scenario.drivers if each not in free):
+            yield Problem(*_not_free(spec, driver, free, weather), (*key, "drivers", driver))
         yield from unknown(scenario.policies, spec.policies, "policy corpus", (*key, "policies"))
         for corpus in scenario.policies.keys() & (spec.policies.keys() - felt):
             what = f"The scenario changes '{corpus}', which is no target's driver."
@@ -149,3 +173,21 @@ def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
     if spec.sweep:
         yield from unknown([spec.sweep.extends], spec.all_scenarios, "scenario", ("sweep", "extends"))
         yield from unknown(spec.sweep.drivers, free, "driver", ("sweep", "drivers"))
+
+
+def _not_free(spec: Spec, name: str, free: list[str], weather: list[str]) -> tuple[str, str]:
+    """Why a scenario cannot state this variable's path, and what to do instead."""
+    if name in spec.all_targets:
+        return f"'{name}' is a target, so it is forecast.", "Change its drivers, or use `adjustments`."
+    if name in weather:
+        return f"'{name}' is weather.", "Set it with the scenario's `weather`."
+    if name in spec.policy_variables:
+        return f"'{name}' is a policy index.", "Change its documents with the scenario's `policies`."
+    if derived := [each for each in free if name in spec.sources_of(each)]:
+        return (
+            f"'{name}' is no driver, and formulas apply to data only.",
+            f"State the path of '{derived[0]}'.",
+        )
+    if name in spec.variables:
+        return f"'{name}' is no target's driver.", "Add it to `drivers`."
+    return f"There is no driver '{name}'.", nearest(name, free)

@@ -1,15 +1,15 @@
 """The whole spec, and a scenario library."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, NonNegativeInt
+from pydantic import AfterValidator, NonNegativeInt, model_validator
 
 from joulecast.errors import Key
 from joulecast.spec.calendar import Calendar
 from joulecast.spec.datasets import DataSpec
 from joulecast.spec.fields import ByName, Many, Name, SpecPath, Text
 from joulecast.spec.forecasting import Backtest, Forecast, Hierarchy, Mask, Target
-from joulecast.spec.models import AnyModel, ModelOptions, kind_class
+from joulecast.spec.models import ModelOptions, Models, kind_class
 from joulecast.spec.policies import Corpus
 from joulecast.spec.report import Report
 from joulecast.spec.scenarios import Credits, Scenario, Sweep
@@ -53,9 +53,9 @@ class Spec(DataSpec):
     drivers: Many[Name] = ()
     weather: Weather = Weather()
     calendar: Calendar = Calendar()
-    masking: tuple[Mask, ...] = ()
+    masking: Many[Mask] = ()
     hierarchy: Hierarchy | None = None
-    models: dict[Name, AnyModel] = {}
+    models: Models = {}
     backtest: Backtest = Backtest()
     forecast: Forecast = Forecast()
     intervals: bool = True
@@ -66,6 +66,14 @@ class Spec(DataSpec):
     report: Report = Report()
     exports: Many[Literal["excel", "parquet", "duckdb", "iamc"]] = ()
     seed: NonNegativeInt = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_sections(cls, tree: Any) -> Any:
+        """A section whose lines are all commented out is left out."""
+        if not isinstance(tree, dict):
+            return tree
+        return {key: value for key, value in tree.items() if value is not None or key not in cls.model_fields}
 
     @property
     def all_models(self) -> dict[str, ModelOptions]:

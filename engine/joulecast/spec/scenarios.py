@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, field_validator, model_validator
 
 from joulecast.periods import Frequency
 from joulecast.spec.datasets import Dataset, Variable
@@ -21,7 +21,14 @@ def _possible(rate: float) -> float:
     return rate
 
 
+def _not_negative(factor: float) -> float:
+    if factor < 0:
+        raise ValueError("This is a factor, so it cannot be negative. For 5% less, write 0.95.")
+    return factor
+
+
 Growth = Annotated[Rate, AfterValidator(_possible)]
+Factor = Annotated[float, AfterValidator(_not_negative)]
 
 
 def _one_of(options: Options, keys: tuple[str, ...], required: bool = False) -> None:
@@ -103,9 +110,9 @@ class EntityPath(Course):
     """Without a course of its own, the changes below apply to the parent scenario's path."""
 
     extra_growth: Growth | None = None
-    multiply: float | ByPeriod | None = None
+    multiply: Factor | Annotated[dict[SpecPeriod, Factor], Field(min_length=1)] | None = None
     shift: float | ByPeriod | None = None
-    shocks: tuple[Shock, ...] = ()
+    shocks: Many[Shock] = ()
 
 
 class DriverPath(EntityPath):
@@ -186,7 +193,7 @@ class Steps(Options):
 class SweptDriver(Options):
     growth: Steps | tuple[Growth, ...] = ()
     extra_growth: Steps | tuple[Growth, ...] = ()
-    multiply: tuple[NonNegativeFloat, ...] = ()
+    multiply: tuple[Factor, ...] = ()
     shift: tuple[float, ...] = ()
 
     @field_validator("growth", "extra_growth")

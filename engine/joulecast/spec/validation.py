@@ -24,7 +24,6 @@ _EXPECTED = {
     "tuple": "a list, like [a, b]",
     "list": "a list, like [a, b]",
     "dict": "keys and values, like {key: value}",
-    "model": "keys and values, like {key: value}",
 }
 _WRITTEN_FOR_USERS = ("value_error", "extra_forbidden")
 

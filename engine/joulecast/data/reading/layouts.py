@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, compress
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -261,9 +261,8 @@ def _stacked(grid: Grid, across: list[int]) -> Grid:
 
 
 def _with_numbers(grid: Grid, columns: list[int]) -> list[int]:
-    return list(
-        compress(columns, (grid.matching(_DIGIT, columns) & ~grid.matching(_WORD, columns)).any(axis=1))
-    )
+    is_number = grid.matching(_DIGIT, columns) & ~grid.matching(_WORD, columns)
+    return [columns[at] for at in np.flatnonzero(is_number.any(axis=1))]
 
 
 def _is_used(grid: Grid, column: int) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -46,7 +45,7 @@ def _in_longer_rows(grid: Grid, last_value: int) -> Iterator[tuple[int, Flags]]:
     longer = longer.take(np.array([any(record[1:]) and not is_note(record) for record in longer.records()]))
     places = range(min(last_value + 1, len(grid.columns) - 1))
     is_odd = _pairs(longer, places)
-    for at in np.flatnonzero(is_odd.any(axis=1) & (_pairs(usual, places).mean(axis=1) > 0.1)):
+    for at in np.flatnonzero(is_odd.any(axis=1) & (_pairs(usual, places).mean(axis=1) > 0.1)).tolist():
         # Such pairs are common here, so its size must tell.
         is_odd[at] &= _rejoins(longer.columns[at].filter(is_odd[at]), usual.columns[at])
     is_empty = ~usual.matching(_NUMBER, _next(places)).any(axis=1, keepdims=True)
@@ -72,7 +71,7 @@ def _in_spare_columns(grid: Grid, values: Collection[int]) -> Iterator[tuple[int
 def _before_spare(grid: Grid, places: Sequence[int]) -> list[int]:
     """Those whose next column holds no number but what could be the rest of theirs."""
     is_its_own = grid.matching(_NUMBER, _next(places)) & ~_pairs(grid, places)
-    return list(compress(places, ~is_its_own.any(axis=1)))
+    return [places[at] for at in np.flatnonzero(~is_its_own.any(axis=1)).tolist()]
 
 
 def _rejoins(halves: Column, others: Column) -> bool:
