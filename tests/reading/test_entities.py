@@ -67,3 +67,8 @@ def test_spellings_in_one_file_merge_unless_they_share_a_period(tmp_path):
     warehouse = load(written(tmp_path, text), entity="state")
     assert warehouse.series["sales"].entities == ("A1", "Ohio", "a1")
     assert "read as one entity, 'Ohio'" in said(warehouse) and "kept apart" in said(warehouse)
+
+
+def test_a_stray_full_stop_makes_no_new_entity(tmp_path):
+    path = written(tmp_path, "s,month,sales\nOhio.,2020-01,1\nOhio,2020-02,2\nOhio,2020-03,3\n")
+    assert load(path, entity="s").series["sales"].entities == ("Ohio",)

@@ -13,13 +13,13 @@ from pathlib import Path
 from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Series
 from joulecast.errors import listing
 
-_FOOTNOTE = re.compile(r"(?: ?[*†‡]| \d/){1,6}$")
+_FOOTNOTE = re.compile(r"(?: ?[*†‡.]| \d/){1,6}$")
 _MOST_CROSSED_KEYS = 5
 
 
 @lru_cache(maxsize=1 << 16)
 def spelling_key(name: str) -> str:
-    """What is left of a name without its case, accents, spacing and footnote marks."""
+    """What is left of a name without its case, accents, spacing, footnote marks and last full stop."""
     text = re.sub("[\u0300-\u036f\u200b\ufeff]", "", unicodedata.normalize("NFKD", name)).replace("’", "'")
     text = _FOOTNOTE.sub("", " ".join(text.replace("_", " ").casefold().split()))
     return re.sub("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])", "", text) or name
