@@ -136,7 +136,7 @@ def init(
         list[Path] | None, typer.Argument(metavar="[FILE]...", help="Data files or a folder of documents.")
     ] = None,
 ) -> None:
-    """Write a commented spec.yaml for your files or, with none, an example project."""
+    """Draft spec.yaml for your files. With none, write an example project."""
     from joulecast.starter import init_project
 
     for path in init_project(files or [], Path()):
@@ -209,7 +209,7 @@ def train_summarizer(
         bool, typer.Option("--portable", help="Make a head that works with any encoder.")
     ] = False,
 ) -> None:
-    """Train a BERTSUM head on your own documents and summaries."""
+    """Train a BERTSUM head on your own summaries."""
     from functools import partial
 
     from joulecast import api, terminal

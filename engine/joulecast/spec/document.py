@@ -47,7 +47,8 @@ def read_document(path: Path, problems: Problems) -> dict[str, Any]:
         what = f"The file is not plain UTF-8 text: {error.reason}."
         raise UserError(Problem(what, "Save it as UTF-8.", file=path, line=line)) from None
     if not isinstance(tree, dict):
-        raise UserError(Problem("The file holds no keys.", "Write `key: value` lines.", file=path, line=1))
+        fix = "A spec has `key: value` lines. If this is data, `joulecast init FILE` drafts a spec for it."
+        raise UserError(Problem("The file holds no keys.", fix, file=path, line=1))
     return tree
 
 

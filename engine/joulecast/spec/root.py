@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, NonNegativeInt, model_validator
+from pydantic import AfterValidator, NonNegativeInt, field_validator, model_validator
 
 from joulecast.errors import Key
 from joulecast.spec.calendar import Calendar
@@ -74,6 +74,13 @@ class Spec(DataSpec):
         if not isinstance(tree, dict):
             return tree
         return {key: value for key, value in tree.items() if value is not None or key not in cls.model_fields}
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _is_one(cls, target: Any) -> Any:
+        if isinstance(target, list):
+            raise ValueError("This takes one variable. List several under `targets`.")
+        return target
 
     @property
     def all_models(self) -> dict[str, ModelOptions]:
