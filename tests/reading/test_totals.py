@@ -63,6 +63,15 @@ def test_a_row_called_total_is_not_summed_even_if_parts_are_missing():
     assert members(target) == {"All entities": ["A", "B"]}
 
 
+@pytest.mark.parametrize("nation", ["US", "Total"])
+def test_subtotals_beside_a_total_must_be_listed(nation):
+    east, west = with_sum(noisy(100, 70)), with_sum(noisy(30, 50, seed=1))
+    target = panel(np.vstack([east, west, east[-1] + west[-1]]), ["A", "B", "East", "C", "D", "West", nation])
+    assert members(target) == {} and "subtotals" in total_notices(target, None)[0].text
+    stated = Hierarchy(total="All", not_summed=("East", "West", nation))
+    assert members(target, stated) == {"All": ["A", "B", "C", "D"]}
+
+
 def test_a_class_that_sums_the_other_classes_counts_in_no_total():
     names = [f"{region}/{kind}" for region in "NS" for kind in ("homes", "shops", "All Sectors")]
     target = panel(np.vstack([with_sum(noisy(100, 70)), with_sum(noisy(30, 50, seed=1))]), names)

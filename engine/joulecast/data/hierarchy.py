@@ -86,7 +86,7 @@ def total_notices(target: Series, hierarchy: Hierarchy | None) -> list[Notice]:
         return []
     notices = []
     for total in _own_totals(target, hierarchy):
-        why = "is the sum of the others" if total.adds_up else "is named like a total"
+        why = "is the sum of the others" if total.times else "is named like a total"
         text = (
             f"'{total.name}' {why}, so it is forecast but left out of every sum. "
             "To count it, state `hierarchy: {not_summed: []}`."
@@ -103,16 +103,21 @@ def _adds_up(target: Series) -> bool:
 
 def _own_totals(target: Series, hierarchy: Hierarchy | None) -> list[Total]:
     if hierarchy is None or hierarchy.not_summed is None:
-        return list(
-            {each.name: each for each in (*totals_by_value(target), *totals_by_name(target))}.values()
-        )
+        found = {each.name: each for each in totals_by_name(target)}
+        found |= {
+            each.name: each for each in totals_by_value(target) if each.times > 1 or each.name not in found
+        }
+        return list(found.values())
     return [
-        Total(name, selected(target.entities, [name], _NOT_SUMMED), adds_up=True, is_certain=True)
+        Total(name, selected(target.entities, [name], _NOT_SUMMED), times=1, is_certain=True)
         for name in hierarchy.not_summed
     ]
 
 
 def _doubt(target: Series, total: Total) -> tuple[str, str]:
+    if total.times > 1:
+        what = f"In '{target.name}', others add up to {total.times} times '{total.name}', as subtotals do."
+        return what, f"List every total, as in `hierarchy: {{not_summed: [{total.name}, ...]}}`."
     what = f"In '{target.name}', '{total.name}' is so near the sum of the others that it may be their total."
     return what, f"If it is, state `hierarchy: {{not_summed: [{total.name}]}}`; if not, `not_summed: []`."
 

@@ -14,7 +14,7 @@ SUMMARY = re.compile(
     r"|合计|总计|小计|全年|平均|合計",
     re.IGNORECASE,
 )
-_FEWEST_PARTS, _FEWEST_PERIODS = 2, 4
+_FEWEST_PARTS, _FEWEST_PERIODS, _MOST_LEVELS = 2, 4, 3
 _NEAR = 0.02  # a published total may hold a few small places that the file does not list
 _ROUNDING = 0.001
 _STILL = 1e-4
@@ -26,14 +26,15 @@ class Total:
 
     name: str
     rows: Flags
-    adds_up: bool
+    times: int
+    """How many times the others add up to it, or 0 if they do not."""
     is_certain: bool
 
 
 def totals_by_name(series: Series) -> list[Total]:
     """Those called Total or the like, whether or not the file lists all of their parts."""
     return [
-        Total(name, codes == at, _comparison(_sums(series, codes), at)[0] < _NEAR, is_certain=True)
+        Total(name, codes == at, int(_gap(_shares(_sums(series, codes), at)) < _NEAR), is_certain=True)
         for names, codes in _keys(series)
         for at, name in enumerate(names)
         if SUMMARY.fullmatch(name)
@@ -49,13 +50,17 @@ def totals_by_value(series: Series) -> list[Total]:
     for names, codes in _keys(series):
         sums = _sums(series, codes)
         at = int(np.nansum(sums, axis=-1).argmax())
-        gap, usable = _comparison(sums, at)
-        if gap < _NEAR and usable.sum() >= _FEWEST_PERIODS:
-            shares = np.delete(sums, at, axis=0)[:, usable] / sums[at, usable]
-            of_sum, of_parts = np.nansum(shares, axis=0).std(), _typical_variation(shares)
-            if of_sum < of_parts / 2 + _STILL:
-                is_certain = gap < _ROUNDING and of_parts > 10 * max(of_sum, _STILL)
-                found.append(Total(names[at], codes == at, adds_up=True, is_certain=is_certain))
+        shares = _shares(sums, at)
+        if shares.shape[-1] < _FEWEST_PERIODS:
+            continue
+        whole = np.nansum(shares, axis=0)
+        times = round(float(np.median(whole)))  # more than once where subtotals are listed too
+        if 1 <= times <= _MOST_LEVELS and (gap := _gap(shares / times)) < _NEAR:
+            of_sum, of_parts = whole.std() / times, _typical_variation(shares)
+            is_tight = of_parts > 10 * max(of_sum, _STILL)
+            if is_tight or (times == 1 and of_sum < of_parts / 2 + _STILL):
+                is_certain = is_tight and times == 1 and gap < _ROUNDING
+                found.append(Total(names[at], codes == at, times, is_certain))
     return found
 
 
@@ -76,13 +81,15 @@ def _sums(series: Series, codes: np.ndarray) -> Floats:
     return np.where(is_known, np.add.reduceat(np.nan_to_num(values), starts), np.nan)
 
 
-def _comparison(sums: Floats, at: int) -> tuple[float, Flags]:
-    """The share by which the others' sum misses row `at` in most periods, and the periods compared."""
+def _shares(sums: Floats, at: int) -> Floats:
+    """The other rows as shares of row `at`, in the periods that have enough of them."""
     usable = (sums[at] > 0) & (np.isfinite(sums).sum(axis=0) > _FEWEST_PARTS)
-    if not usable.any():
-        return np.inf, usable
-    others = np.nansum(sums[:, usable], axis=0) - sums[at, usable]
-    return float(np.quantile(abs(others / sums[at, usable] - 1), 0.8)), usable
+    return np.delete(sums, at, axis=0)[:, usable] / sums[at, usable]
+
+
+def _gap(shares: Floats) -> float:
+    """How far they are from adding up to one, in most periods."""
+    return float(np.quantile(abs(np.nansum(shares, axis=0) - 1), 0.8)) if shares.size else np.inf
 
 
 def _typical_variation(shares: Floats) -> float:

@@ -84,7 +84,7 @@ def _without_totals(series: Series, grid: Grid, ledger: Ledger) -> Series:
     """A row called Total that adds the others up is no entity. A system's peak is, even near their sum."""
     kept = np.ones(len(series.entities), dtype=bool)
     for total in totals_by_name(series) if series.aggregate != "max" else ():
-        if total.adds_up:
+        if total.times:
             kept &= ~total.rows
             ledger.note(
                 grid, f"left out '{total.name}', which is the sum of the other entities.", series.name
