@@ -6,6 +6,12 @@ import pytest
 import statsmodels.api as sm
 
 import joulecast
+from forecasting import explanation
+from joulecast.data.history import Futures, History
+from joulecast.data.series import Series
+from joulecast.models.kinds.drift import Drift
+from joulecast.models.kinds.naive import Naive
+from joulecast.models.kinds.seasonal_naive import SeasonalNaive
 from joulecast.periods import Frequency
 from simulated import economy, pick, values_of, write_economy, write_single, write_spec
 
@@ -56,7 +62,22 @@ def test_coefficients_match_statsmodels_and_an_odd_sign_is_flagged(annual_study)
     table = pd.read_csv(ROOT / "warehouse/china-annual/table1.csv")
     expected = sm.OLS(table.energy, sm.add_constant(table[["exports", "gdp", "imports", "population"]])).fit()
     found = pick(annual_study.coefficients, model="mlr")
-    np.testing.assert_allclose(found[["estimate", "std_error"]].T, [expected.params, expected.bse], rtol=1e-7)
+    wanted = [expected.params, expected.bse, expected.tvalues, expected.pvalues]
+    np.testing.assert_allclose(found[["estimate", "std_error", "t", "p"]].T, wanted, rtol=1e-6)
+    scaled = expected.model.exog / [1, *expected.model.exog[:, 1:].std(axis=0)]
+    assert dict(pick(annual_study.diagnostics, model="mlr")[["statistic", "value"]].values) == pytest.approx(
+        {
+            "rows": expected.nobs,
+            "r_squared": expected.rsquared,
+            "adjusted_r_squared": expected.rsquared_adj,
+            "f_test_p": expected.f_pvalue,
+            "durbin_watson": sm.stats.durbin_watson(expected.resid),
+            "jarque_bera_p": sm.stats.jarque_bera(expected.resid)[1],
+            "condition_number": np.linalg.cond(scaled),
+        },
+        abs=0,
+        rel=1e-6,
+    )
     flagged = pick(annual_study.ledger, topic="sign", model="mlr")["variable"]
     assert set(flagged) == {name for name, value in expected.params[1:].items() if value < 0} != set()
 
@@ -125,3 +146,20 @@ def test_between_refits_statsforecast_keeps_its_parameters_and_sees_new_data(tmp
     demand = pick(tables[Frequency.MONTHLY], region="E1")["demand"].to_numpy()
     expected = AutoETS(season_length=12).fit(demand[:96]).forward(demand[:102], 3)["mean"]
     assert values_of(results.backtest, entity="E1", origin="2008-06") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("model", "cycle"), [(Naive(), 1), (SeasonalNaive(), 4), (Drift(), 1)])
+def test_rules_of_thumb_match_a_plain_loop_across_gaps(model, cycle):
+    random = np.random.default_rng(0)
+    values = np.where(random.random((6, 23)) < 0.3, np.nan, random.normal(size=(6, 23)))
+    history = History(Series("y", Frequency.QUARTERLY, tuple("abcdef"), 8001, values, role="target"))
+    expected = np.full((6, 23 + 9), np.nan)
+    for row, own in enumerate(values):
+        seen = np.flatnonzero(np.isfinite(own))
+        slope = (own[seen[-1]] - own[seen[0]]) / (seen[-1] - seen[0]) * (model.kind == "drift")
+        for period in range(23 + 9):
+            for earlier in seen[(seen < period) & ((period - seen) % cycle == 0)][-1:]:
+                expected[row, period] = own[earlier] + slope * (period - earlier)
+    ahead = model.predict(model.fit(history), history, Futures(9)).values[0]
+    np.testing.assert_allclose(ahead, expected[:, 23:])
+    np.testing.assert_allclose(explanation(model, history).fitted, expected[:, :23] + 0 * values)

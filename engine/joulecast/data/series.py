@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -62,7 +63,19 @@ class Series:
         return np.asarray(np.isfinite(self.values).any(axis=-1))
 
     def rows_by_entity(self) -> dict[str, int]:
+        return self._rows
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """Kept, like `_totals`, so that splitting a panel into blocks is not quadratic."""
         return {entity: row for row, entity in enumerate(self.entities)}
+
+    @cached_property
+    def _totals(self) -> dict[str, list[Joint]]:
+        by_entity: dict[str, list[Joint]] = {}
+        for total in self.joint:
+            by_entity.setdefault(total.entity, []).append(total)
+        return by_entity
 
     def entities_where(self, chosen: ArrayLike) -> list[str]:
         return [self.entities[row] for row in np.flatnonzero(np.asarray(chosen))]
@@ -86,9 +99,9 @@ class Series:
 
     def until(self, last: int) -> "Series":
         """From the first observation to exactly `last`. Not even its shape depends on later values."""
-        cut = self.between(min(self.start, last + 1), last)
-        seen = cut.periods[np.isfinite(cut.values).any(axis=tuple(range(cut.values.ndim - 1)))]
-        return cut.between(int(min([last + 1, *seen[:1], *(total.first for total in cut.joint)])), last)
+        seen = np.isfinite(self.values).any(axis=tuple(range(self.values.ndim - 1)))
+        totals = (total.first for total in self.joint if total.last <= last)
+        return self.between(int(min([last + 1, *self.periods[seen][:1], *totals])), last)
 
     def known_on(self, day: int) -> "Series":
         return self.until(self.release_lag.last_published(self.frequency, day))
@@ -101,16 +114,12 @@ class Series:
         if sources is None and tuple(entities) == self.entities:
             return self
         sources = sources or (NO_ENTITY * len(entities) if self.entities == NO_ENTITY else entities)
-        row_of = self.rows_by_entity()
-        rows = np.array([row_of.get(source, -1) for source in sources], dtype=np.int64)
+        rows = np.array([self._rows.get(source, -1) for source in sources], dtype=np.int64)
         values = np.where((rows >= 0)[:, None], self.values[..., rows, :], np.nan)
-        totals_of: dict[str, list[Joint]] = {}
-        for total in self.joint:
-            totals_of.setdefault(total.entity, []).append(total)
         joint = tuple(
             total._replace(entity=entity)
             for entity, source in zip(entities, sources, strict=True)
-            for total in totals_of.get(source, ())
+            for total in self._totals.get(source, ())
         )
         return replace(self, entities=tuple(entities), values=values, joint=joint)
 
@@ -121,11 +130,11 @@ class Series:
 
     def with_joint_shared(self) -> "Series":
         """Estimates the periods of each joint total by their share of its days."""
-        values = self.values.copy()
-        row_of = self.rows_by_entity()
-        days = self.frequency.days(self.periods)
+        if not self.joint:
+            return self
+        values, days = self.values.copy(), self.frequency.days(self.periods)
         for entity, first, last, total in self.joint:
             if last > first:  # a total of one period is a revision, not an amount
                 span = slice(first - self.start, last - self.start + 1)
-                values[..., row_of[entity], span] = total * days[span] / days[span].sum()
+                values[..., self._rows[entity], span] = total * days[span] / days[span].sum()
         return self.with_values(values)

@@ -1,8 +1,8 @@
 """The base of models that treat each entity alone, so that one entity's failure is only its own."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +10,22 @@ import pandas as pd
 
 from joulecast.data.history import Futures, History
 from joulecast.data.series import Floats
+from joulecast.errors import Notice
 from joulecast.models.base import CannotFit, Explanation, Model, Prediction
+
+Columns = Mapping[str, Collection[Any]]
+
+
+@dataclass(frozen=True)
+class Account:
+    """One entity's part of an `Explanation`."""
+
+    fitted: Floats | None = None
+    """(period,)"""
+    tables: Mapping[str, Columns] = field(default_factory=dict)
+    """Plain columns, since making a DataFrame takes longer than fitting most models."""
+    notices: Sequence[Notice] = ()
+    ignored_inputs: Collection[str] = ()
 
 
 class PerEntityModel(Model):
@@ -24,8 +39,8 @@ class PerEntityModel(Model):
     def predict_entity(self, fitted: Any, history: History, futures: Futures) -> Floats:
         """(batch, horizon), or (horizon,) if the futures make no difference."""
 
-    def explain_entity(self, fitted: Any, history: History) -> Explanation:
-        return Explanation()
+    def explain_entity(self, fitted: Any, history: History) -> Account:
+        return Account()
 
     def fit(self, history: History) -> list[Any]:
         fits: list[Any] = []
@@ -50,7 +65,7 @@ class PerEntityModel(Model):
 
     def explain(self, fitted: list[Any], history: History) -> Explanation:
         values = np.full(history.target.values.shape, np.nan)
-        tables: dict[str, list[pd.DataFrame]] = {}
+        tables: dict[str, dict[str, Columns]] = {}
         notices = []
         ignored = set(history.inputs)
         for row, (fit, single) in enumerate(zip(fitted, _one_by_one(history), strict=True)):
@@ -58,15 +73,22 @@ class PerEntityModel(Model):
                 continue
             entity, part = single.entities[0], self.explain_entity(fit, single)
             if part.fitted is not None:
-                values[row, single.target.start - history.target.start :] = part.fitted[0]
+                values[row, single.target.start - history.target.start :] = part.fitted
             for name, table in part.tables.items():
-                tables.setdefault(name, []).append(table.assign(entity=entity)[["entity", *table.columns]])
+                tables.setdefault(name, {})[entity] = table
             ignored &= set(part.ignored_inputs)
             notices += [replace(notice, entity=entity) for notice in part.notices]
-        joined = {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
+        joined = {name: _joined(parts) for name, parts in tables.items()}
         return Explanation(
             values, tables=joined, notices=tuple(notices), ignored_inputs=tuple(sorted(ignored))
         )
+
+
+def _joined(parts: Mapping[str, Columns]) -> pd.DataFrame:
+    names = list(next(iter(parts.values())))
+    entities = [entity for entity, part in parts.items() for _ in part[names[0]]]
+    columns = {name: [value for part in parts.values() for value in part[name]] for name in names}
+    return pd.DataFrame({"entity": entities, **columns})
 
 
 def _one_by_one(history: History) -> Iterator[History]:

@@ -1,7 +1,9 @@
 """The design matrix that `linear` and `svr` share: one regression per entity, on levels."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,9 +13,10 @@ from joulecast.data.history import Futures, History
 from joulecast.data.resample import at_frequency
 from joulecast.data.series import Flags, Floats, Series
 from joulecast.errors import listing
-from joulecast.models.base import CannotFit, Explanation
+from joulecast.models.base import CannotFit
 from joulecast.models.calendar import calendar_regressors
-from joulecast.models.per_entity import PerEntityModel
+from joulecast.models.per_entity import Account, PerEntityModel
+from joulecast.periods import Frequency
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class RegressionModel(PerEntityModel):
     def rows_needed(self, terms: int) -> int:
         return 2
 
+    def describe(self, fitted: Regression, design: Floats, target: Floats, history: History) -> Account:
+        """Tables and notices about a fit to these rows."""
+        return Account()
+
     def fit_entity(self, history: History) -> Regression:
         columns, rows = self._training(history)
         if len(target := history.target.values[0, rows]) < (needed := self.rows_needed(len(columns))):
@@ -46,8 +53,10 @@ class RegressionModel(PerEntityModel):
                 f"`{self.kind}` needs {needed} complete rows for {len(columns)} terms, and {len(target)} are "
                 "present. Supply more periods, or list fewer `inputs`."
             )
-        terms = tuple(name for name, values in columns.items() if np.ptp(values[rows]) > 0)
-        return Regression(terms, self.solve(_stacked(columns, terms, rows.shape)[rows], target, terms))
+        design = _stacked(columns, tuple(columns), rows.shape)[rows]
+        varies = np.ptp(design, axis=0) > 0
+        terms = tuple(compress(columns, varies))
+        return Regression(terms, self.solve(design.compress(varies, axis=1), target, terms))
 
     def predict_entity(self, fitted: Regression, history: History, futures: Futures) -> Floats:
         first, last = history.origin + 1, history.origin + futures.horizon
@@ -66,17 +75,12 @@ class RegressionModel(PerEntityModel):
             path[:, len(past) + step] = self.evaluate(fitted.solution, _stacked(now, fitted.terms, shape[:1]))
         return path[:, len(past) :]
 
-    def explain_entity(self, fitted: Regression, history: History) -> Explanation:
-        design, rows = self.training_design(fitted, history)
-        values = np.full(history.target.values.shape, np.nan)
-        values[0, rows] = self.evaluate(fitted.solution, design)
-        return Explanation(
-            values, ignored_inputs=tuple(name for name in history.inputs if name not in fitted.terms)
-        )
-
-    def training_design(self, fitted: Regression, history: History) -> tuple[Floats, Flags]:
+    def explain_entity(self, fitted: Regression, history: History) -> Account:
         columns, rows = self._training(history)
-        return _stacked(columns, fitted.terms, rows.shape)[rows], rows
+        design, values = _stacked(columns, fitted.terms, rows.shape)[rows], np.full(rows.shape, np.nan)
+        values[rows] = self.evaluate(fitted.solution, design)
+        account = self.describe(fitted, design, history.target.values[0, rows], history)
+        return replace(account, fitted=values, ignored_inputs=history.inputs.keys() - fitted.terms)
 
     def _training(self, history: History) -> tuple[dict[str, Floats], Flags]:
         target = history.target
@@ -97,16 +101,19 @@ class RegressionModel(PerEntityModel):
             for name, series in inputs.items()
         }
         if not self.decompose:  # a decomposition's parts have the seasons and holidays taken out
-            seasons = np.arange(first, last + 1) % frequency.per_year
-            columns |= {
-                f"{frequency.noun} {s + 1}": (seasons == s) * 1.0 for s in range(1, frequency.per_year)
-            }
+            columns |= _seasons(frequency, first, last)
             columns |= calendar_regressors(history.calendar, frequency, first, last)
         return columns
 
     def _lags(self, history: History) -> dict[str, int]:
         lags = sorted({1, history.frequency.per_year}) if self.sees_own_history(history) else []
         return {f"{history.target.name} (lag {lag})": lag for lag in lags}
+
+
+@lru_cache
+def _seasons(frequency: Frequency, first: int, last: int) -> dict[str, Floats]:
+    seasons = np.arange(first, last + 1) % frequency.per_year
+    return {f"{frequency.noun} {s + 1}": (seasons == s) * 1.0 for s in range(1, frequency.per_year)}
 
 
 def _stacked(columns: dict[str, Floats], terms: tuple[str, ...], shape: tuple[int, ...]) -> Floats:

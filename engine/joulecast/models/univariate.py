@@ -12,8 +12,8 @@ import numpy as np
 from joulecast.data.gaps import seasonally_interpolated
 from joulecast.data.history import Futures, History
 from joulecast.data.series import Floats
-from joulecast.models.base import CannotFit, Explanation
-from joulecast.models.per_entity import PerEntityModel
+from joulecast.models.base import CannotFit
+from joulecast.models.per_entity import Account, PerEntityModel
 
 
 class StatsforecastModel(PerEntityModel):
@@ -42,12 +42,12 @@ class StatsforecastModel(PerEntityModel):
             )
         return result["mean"][missing_at_end:]
 
-    def explain_entity(self, fitted: Any, history: History) -> Explanation:
+    def explain_entity(self, fitted: Any, history: History) -> Account:
         values, missing_at_end = self._unbroken(history)
         in_sample = values if fitted is None else fitted[0].predict_in_sample()["fitted"]
         padding = (len(history.target.periods) - len(values) - missing_at_end, missing_at_end)
         padded = np.pad(in_sample.astype(np.float64), padding, constant_values=np.nan)
-        return Explanation(np.where(self.trainable(history), padded, np.nan))
+        return Account(np.where(self.trainable(history)[0], padded, np.nan))
 
     def _unbroken(self, history: History) -> tuple[Floats, int]:
         """The series with its gaps bridged, and how many periods before the origin it stops."""

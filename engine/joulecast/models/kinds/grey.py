@@ -8,8 +8,8 @@ from pydantic import Field
 from joulecast.data.gaps import observed_mean, seasonally_interpolated
 from joulecast.data.history import Futures, History
 from joulecast.data.series import Floats
-from joulecast.models.base import CannotFit, Explanation
-from joulecast.models.per_entity import PerEntityModel
+from joulecast.models.base import CannotFit
+from joulecast.models.per_entity import Account, PerEntityModel
 
 _FEWEST_VALUES = 4
 
@@ -62,7 +62,7 @@ class Grey(PerEntityModel):
         level = observed_mean(target.values[0, new - target.start] / fitted.at(new)) if len(new) else 1
         return level * fitted.at(history.future_periods(futures.horizon))
 
-    def explain_entity(self, fitted: Curve, history: History) -> Explanation:
+    def explain_entity(self, fitted: Curve, history: History) -> Account:
         periods = history.target.periods
-        inside = self.trainable(history) & (periods > fitted.first)
-        return Explanation(np.where(inside, fitted.at(periods), np.nan))
+        inside = self.trainable(history)[0] & (periods > fitted.first)
+        return Account(np.where(inside, fitted.at(periods), np.nan))

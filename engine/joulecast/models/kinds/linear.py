@@ -1,16 +1,13 @@
 """Multiple linear regression by least squares."""
 
-import warnings
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from joulecast.data.history import History
 from joulecast.data.series import Floats
 from joulecast.errors import Notice
-from joulecast.models.base import Explanation
+from joulecast.models.per_entity import Account, Columns
 from joulecast.models.regression import Regression, RegressionModel
 
 
@@ -29,40 +26,44 @@ class Linear(RegressionModel):
     def evaluate(self, solution: Floats, columns: Floats) -> Floats:
         return solution[0] + columns @ solution[1:]
 
-    def explain_entity(self, fitted: Regression, history: History) -> Explanation:
-        from statsmodels.regression.linear_model import OLS
-        from statsmodels.stats.stattools import durbin_watson, jarque_bera
+    def describe(self, fitted: Regression, design: Floats, target: Floats, history: History) -> Account:
+        errors = target - self.evaluate(fitted.solution, design)
+        with np.errstate(all="ignore"):  # an exact fit has no error to divide by
+            tables = _statistics(fitted, design, target, errors)
+        return Account(tables=tables, notices=_odd_signs(fitted, design, target, history))
 
-        design, rows = self.training_design(fitted, history)
-        target = history.target.values[0, rows]
-        # Scaled columns keep a driver in dollars from drowning one in percent.
-        scale = np.concatenate([[1], design.std(axis=0)])
-        with warnings.catch_warnings(action="ignore"):  # an exact fit has no error to divide by
-            result = OLS(target, np.column_stack([np.ones(len(target)), design]) / scale).fit()
-            coefficients = {
-                "term": ["constant", *fitted.terms],
-                "estimate": fitted.solution,
-                "std_error": result.bse / scale,
-                "t": result.tvalues,
-                "p": result.pvalues,
-            }
-            diagnostics = {
-                "rows": result.nobs,
-                "r_squared": result.rsquared,
-                "adjusted_r_squared": result.rsquared_adj,
-                "f_test_p": result.f_pvalue,
-                "durbin_watson": durbin_watson(result.resid),
-                "jarque_bera_p": jarque_bera(result.resid)[1],
-                "condition_number": result.condition_number,
-            }
-        tables = {
-            "coefficients": pd.DataFrame(coefficients),
-            "diagnostics": pd.DataFrame(
-                {"statistic": list(diagnostics), "value": list(map(float, diagnostics.values()))}
-            ),
-        }
-        explanation = super().explain_entity(fitted, history)
-        return replace(explanation, tables=tables, notices=_odd_signs(fitted, design, target, history))
+
+def _statistics(fitted: Regression, design: Floats, target: Floats, errors: Floats) -> dict[str, Columns]:
+    """The textbook's figures. statsmodels gives the same, in several times as long as the rest of a run."""
+    from scipy.special import chdtrc, fdtrc, stdtr
+
+    # Scaled columns keep a driver in dollars from drowning one in percent.
+    rows, scale = len(target), np.concatenate([[1], design.std(axis=0)])
+    _, singular, directions = np.linalg.svd(np.column_stack([np.ones(rows), design]) / scale, False)
+    rank = int((singular > singular[0] * rows * np.finfo(float).eps).sum())
+    freedom, squares = rows - rank, errors @ errors
+    std_error = np.sqrt(singular[:rank] ** -2 @ directions[:rank] ** 2 * squares / freedom) / scale
+    t, unexplained = fitted.solution / std_error, squares / (rows * target.var())
+    skewness, kurtosis = (np.mean(errors**power) / errors.std() ** power for power in (3, 4))
+    diagnostics = {
+        "rows": rows,
+        "r_squared": 1 - unexplained,
+        "adjusted_r_squared": 1 - unexplained * (rows - 1) / freedom,
+        "f_test_p": fdtrc(rank - 1, freedom, (1 / unexplained - 1) * freedom / (rank - 1)),
+        "durbin_watson": (np.diff(errors) ** 2).sum() / squares,
+        "jarque_bera_p": chdtrc(2, rows / 6 * (skewness**2 + (kurtosis - 3) ** 2 / 4)),
+        "condition_number": singular[0] / singular[-1],
+    }
+    return {
+        "coefficients": {
+            "term": ["constant", *fitted.terms],
+            "estimate": fitted.solution,
+            "std_error": std_error,
+            "t": t,
+            "p": 2 * stdtr(freedom, -abs(t)),
+        },
+        "diagnostics": {"statistic": list(diagnostics), "value": list(diagnostics.values())},
+    }
 
 
 def _odd_signs(fitted: Regression, design: Floats, target: Floats, history: History) -> tuple[Notice, ...]:
@@ -71,10 +72,9 @@ def _odd_signs(fitted: Regression, design: Floats, target: Floats, history: Hist
         return ()
     notices = []
     for name, column, slope in zip(fitted.terms, design.T, fitted.solution[1:], strict=True):
-        together = np.corrcoef(column, target)[0, 1]
         if (
             name in history.drivers
-            and abs(together) > 0.5
+            and abs(together := np.corrcoef(column, target)[0, 1]) > 0.5
             and slope * together * column.std() < -1e-6 * target.std()
         ):
             sign = "negative" if slope < 0 else "positive"

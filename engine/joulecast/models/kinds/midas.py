@@ -1,10 +1,10 @@
 """Mixed-data sampling: yearly growth on each driver's lags at its own frequency, with Almon weights."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import Field
 
 from joulecast.data.gaps import carried_forward, seasonally_interpolated
@@ -13,11 +13,12 @@ from joulecast.data.projection import project, projected
 from joulecast.data.resample import at_frequency
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
-from joulecast.models.base import CannotFit, Explanation
+from joulecast.errors import Notice
+from joulecast.models.base import CannotFit
 from joulecast.models.calendar import calendar_regressors, daily_rate, period_lengths
 from joulecast.models.demand.inputs import Coding, codings
 from joulecast.models.demand.windows import lagged
-from joulecast.models.per_entity import PerEntityModel
+from joulecast.models.per_entity import Account, PerEntityModel
 from joulecast.periods import Period
 
 _SWEEPS = 3
@@ -32,6 +33,7 @@ class Equation:
     persistence: float
     lag_coefficients: dict[str, Floats]
     """By term, from lag 0."""
+    notices: list[Notice]
 
 
 class Midas(PerEntityModel):
@@ -41,7 +43,7 @@ class Midas(PerEntityModel):
 
     def fit_entity(self, history: History) -> Equation:
         target, seasons = history.target, history.frequency.per_year
-        scale, (coded, _) = Scale.of(target.values), codings(history)
+        scale, (coded, notices) = Scale.of(target.values), codings(history)
         levels = _levels(history, scale)
         growth = levels - lagged(levels, seasons)
         terms = self._terms(history, coded, project(history, 0), target.start, target.end)
@@ -59,7 +61,8 @@ class Midas(PerEntityModel):
             fixed[rows], [term[0, rows] for term in terms.values()], growth[rows]
         )
         persistence = float(np.clip(fixed_part[1:].sum(), -_LARGEST_PERSISTENCE, _LARGEST_PERSISTENCE))
-        return Equation(scale, coded, fixed_part[0], persistence, dict(zip(terms, lag_part, strict=True)))
+        coefficients = dict(zip(terms, lag_part, strict=True))
+        return Equation(scale, coded, fixed_part[0], persistence, coefficients, notices)
 
     def predict_entity(self, fitted: Equation, history: History, futures: Futures) -> Floats:
         seasons = history.frequency.per_year
@@ -78,13 +81,13 @@ class Midas(PerEntityModel):
         rates = fitted.scale.values(np.stack(path[len(past) :], axis=-1))
         return rates * period_lengths(history, first, last)
 
-    def explain_entity(self, fitted: Equation, history: History) -> Explanation:
+    def explain_entity(self, fitted: Equation, history: History) -> Account:
         terms = {"constant": fitted.constant, f"{history.target.name} (lag 1)": fitted.persistence}
         for name, coefficients in fitted.lag_coefficients.items():
             terms |= {f"{name} (lag {lag})": value for lag, value in enumerate(coefficients)}
-        return Explanation(
-            tables={"coefficients": pd.DataFrame({"term": list(terms), "estimate": list(terms.values())})},
-            notices=tuple(codings(history)[1]),
+        return Account(
+            tables={"coefficients": {"term": list(terms), "estimate": list(terms.values())}},
+            notices=fitted.notices,
             ignored_inputs=tuple(name for name in history.drivers if name not in fitted.coded),
         )
 
@@ -93,6 +96,7 @@ class Midas(PerEntityModel):
     ) -> dict[str, Floats]:
         """Each as (batch, period, lag): changes on the year before, from the latest step of each period."""
         frequency, seasons, terms = history.frequency, history.frequency.per_year, {}
+        last_days = frequency.last_day(np.arange(first, last + 1))
         for name, coding in coded.items():
             path = futures.inputs[name]
             if name in history.faster:
@@ -101,8 +105,7 @@ class Midas(PerEntityModel):
             levels = carried_forward(coding.levels(path, own, path.start, path.end)[:, 0])
             changes = levels - lagged(levels, own.per_year)
             lags = np.arange(1 if path.is_weather else max(self.years * own.per_year, 2))
-            ends = own.containing(frequency.last_day(np.arange(first, last + 1)))
-            positions = ends[:, None] - lags - path.start
+            positions = own.containing(last_days)[:, None] - lags - path.start
             terms[name] = np.where(positions >= 0, changes[:, np.maximum(positions, 0)], np.nan)
         for name, values in calendar_regressors(history.calendar, frequency, first - seasons, last).items():
             terms[f"calendar: {name}"] = (values[seasons:] - values[:-seasons])[None, :, None]
@@ -126,6 +129,7 @@ def _at_own_frequency(known: Series, rolled_up: Series, history: History) -> Ser
     )
 
 
+@cache
 def almon_shapes(lags: int) -> Floats:
     """(shape, lag): exponential Almon weights from flat through declining to humped."""
     position = np.arange(lags) / max(lags - 1, 1)

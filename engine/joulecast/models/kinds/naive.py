@@ -2,14 +2,8 @@
 
 from typing import Literal
 
-import numpy as np
-
-from joulecast.data.series import Floats, Series
-from joulecast.models.benchmark import Benchmark, last_values
+from joulecast.models.benchmark import Benchmark
 
 
 class Naive(Benchmark):
     kind: Literal["naive"] = "naive"
-
-    def extrapolate(self, fitted: None, target: Series, horizon: int) -> Floats:
-        return np.repeat(last_values(target), horizon, axis=-1)

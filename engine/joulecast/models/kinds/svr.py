@@ -1,7 +1,7 @@
 """Support vector regression."""
 
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
@@ -11,6 +11,11 @@ from joulecast.models.base import CannotFit
 from joulecast.models.regression import RegressionModel
 
 _MOST_ITERATIONS = 50_000_000
+
+
+class Units(NamedTuple):
+    centre: Floats | float
+    size: Floats | float
 
 
 class Svr(RegressionModel):
@@ -24,10 +29,8 @@ class Svr(RegressionModel):
     """Scale the inputs and the target to unit variance on the training rows."""
 
     def solve(self, columns: Floats, target: Floats, terms: tuple[str, ...]) -> Any:
-        from sklearn.compose import TransformedTargetRegressor
+        from sklearn import config_context
         from sklearn.exceptions import ConvergenceWarning
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
         from sklearn.svm import SVR
 
         if not terms:
@@ -35,15 +38,24 @@ class Svr(RegressionModel):
         machine = SVR(
             kernel=self.kernel, C=self.C, epsilon=self.epsilon, gamma=self.gamma, max_iter=_MOST_ITERATIONS
         )
-        if self.standardize:
-            machine = TransformedTargetRegressor(
-                make_pipeline(StandardScaler(), machine), transformer=StandardScaler()
-            )
+        x, y = self._units(columns), self._units(target)
         try:
-            with warnings.catch_warnings(action="error", category=ConvergenceWarning):
-                return machine.fit(columns, target)
+            with (
+                warnings.catch_warnings(action="error", category=ConvergenceWarning),
+                config_context(skip_parameter_validation=True),
+            ):
+                return machine.fit((columns - x.centre) / x.size, (target - y.centre) / y.size), x, y
         except ConvergenceWarning:
             raise CannotFit("`svr` did not converge. Set `standardize: true`, or lower `C`.") from None
 
     def evaluate(self, solution: Any, columns: Floats) -> Floats:
-        return np.full(len(columns), solution) if isinstance(solution, float) else solution.predict(columns)
+        if isinstance(solution, float):
+            return np.full(len(columns), solution)
+        machine, x, y = solution
+        return y.centre + y.size * machine.predict((columns - x.centre) / x.size)
+
+    def _units(self, values: Floats) -> Units:
+        """scikit-learn's scalers and pipeline would take twice as long as the fit."""
+        if not self.standardize:
+            return Units(0, 1)
+        return Units(values.mean(axis=0), np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1))
