@@ -4,6 +4,7 @@ import duckdb
 import openpyxl
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 
 from joulecast.report.exports import excel
 from joulecast.report.exports.iamc import write_iamc
@@ -88,3 +89,20 @@ def test_a_table_past_the_row_limit_runs_on_or_says_where_it_is(outlook, tmp_pat
     assert ("forecast", len(outlook.forecast), "Too long for this workbook: see forecast.csv") in book[
         "Contents"
     ].values
+
+
+def test_awkward_cells_read_back_as_they_were(outlook, tmp_path):
+    columns = {
+        "text": ["a & b <c>", " padded ", "bell\x07", "_x0041_", "电力\r\n", "", None],
+        "number": [1e-300, -0.1 - 0.2, 1.5e300, 3.0, float("nan"), float("inf"), 0.0],
+        "flag": [True, False] * 3 + [True],
+    }
+    write_outputs(only(outlook, notes=pd.DataFrame(columns)), tmp_path, Report(), ["excel"])
+    sheet = CalamineWorkbook.from_path(tmp_path / "results.xlsx", load_merged_cells=False).get_sheet_by_name(
+        "notes"
+    )
+    texts, numbers, flags = (list(column[1:]) for column in zip(*sheet.to_python(), strict=True))
+    assert texts == [*columns["text"][:-1], ""]
+    assert numbers == [*columns["number"][:4], "", "", 0]
+    assert flags == columns["flag"]
+    assert openpyxl.load_workbook(tmp_path / "results.xlsx", read_only=True)["notes"].max_row == 8

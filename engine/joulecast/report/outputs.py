@@ -6,7 +6,6 @@ from pathlib import Path
 
 from joulecast.errors import Problem, Problems, nearest
 from joulecast.report.exports.databases import write_duckdb, write_parquet
-from joulecast.report.exports.excel import write_excel
 from joulecast.report.exports.iamc import write_iamc
 from joulecast.report.page import LIVE_FILE, render_report, try_templates
 from joulecast.results.tables import Results
@@ -34,6 +33,8 @@ def write_outputs(
     if live:
         (folder / LIVE_FILE).write_text(f'joulecastLatest("{version}");\n', encoding="utf-8")
     if "excel" in exports:
+        from joulecast.report.exports.excel import write_excel
+
         write_excel(results, folder / "results.xlsx", options)
     if "parquet" in exports:
         write_parquet(results, folder)

@@ -2,11 +2,14 @@
 
 import math
 import re
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from xlsxwriter import Workbook
 
+from joulecast.report.exports.sheet_rows import Body, write_with_rows
 from joulecast.report.scope import Scope, Subject
 from joulecast.report.sections.summary import answer
 from joulecast.report.words import Words, decimals_for
@@ -24,29 +27,30 @@ _HEADING = {"bold": True, "font_color": "white", "bg_color": "#005F96"}
 
 
 def write_excel(results: Results, path: Path, options: Report) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
-    scope = Scope(results, Words(options.language))
-    try:
-        with Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent}) as workbook:
-            book = _Book(workbook)
-            summary = book.sheet(scope.words("summary"))
-            contents = book.sheet(scope.words("contents"))
-            _summary(book, summary, scope)
-            names = dict.fromkeys([*(name for name in _FIRST if name in results), *results])
-            listed = [
-                (name, len(results[name]), _sheets(book, name, results[name], scope.words)) for name in names
-            ]
-            headings = [scope.words(f"excel.{key}") for key in ("table", "rows", "sheets")]
-            book.fill(contents, pd.DataFrame(listed, columns=headings))
-    except FileCreateError as error:
-        raise OSError(str(error)) from None
+    scope, outline = Scope(results, Words(options.language)), BytesIO()
+    with Workbook(outline, {"in_memory": True}) as workbook:
+        book = _Book(workbook)
+        summary = book.sheet(scope.words("summary"))
+        contents = book.sheet(scope.words("contents"))
+        _summary(book, summary, scope)
+        names = dict.fromkeys([*(name for name in _FIRST if name in results), *results])
+        listed = [
+            (name, len(results[name]), _sheets(book, name, results[name], scope.words)) for name in names
+        ]
+        headings = [scope.words(f"excel.{key}") for key in ("table", "rows", "sheets")]
+        book.fill(contents, pd.DataFrame(listed, columns=headings))
+    bodies = {  # formats have their indices once the workbook is closed
+        position: Body(table, [style.xf_index if style else 0 for style in styles])
+        for position, (table, styles) in book.tables.items()
+    }
+    write_with_rows(outline, bodies, path)
 
 
 class _Book:
     def __init__(self, workbook: Any) -> None:
         self.workbook = workbook
+        self.tables: dict[int, tuple[pd.DataFrame, list[Any]]] = {}
+        """By the sheet's position: the rows that are still to be written, and their columns' formats."""
         self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
 
     def style(self, **properties: object) -> Any:
@@ -72,6 +76,7 @@ class _Book:
             sheet.write_string(row, column, text, style)
 
     def fill(self, sheet: Any, table: pd.DataFrame) -> None:
+        styles = []
         for place, (name, column) in enumerate(table.items()):
             is_number = column.dtype.kind in "fiu"
             style = (
@@ -82,17 +87,11 @@ class _Book:
             )
             sheet.set_column(place, place, min(max(longest, len(str(name)) + 2) + 2, 70), style)
             self.text(sheet, 0, place, str(name), self.style(**_HEADING))
+            styles.append(style)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(table), len(table.columns) - 1)
         sheet.repeat_rows(0)
-        for row, values in enumerate(table.itertuples(index=False, name=None), 1):
-            for place, value in enumerate(values):
-                if isinstance(value, str):
-                    self.text(sheet, row, place, value)
-                elif isinstance(value, bool):
-                    sheet.write_boolean(row, place, value)
-                elif isinstance(value, int | float) and math.isfinite(value):
-                    sheet.write_number(row, place, value)
+        self.tables[sheet.index] = table, styles
 
 
 def _sheets(book: _Book, name: str, table: pd.DataFrame, words: Words) -> str:
