@@ -35,7 +35,7 @@ class Tree:
             return values[..., :0, :]
         rows = list(self.aggregates.values())
         starts = np.cumsum([0, *map(len, rows[:-1])])
-        return np.add.reduceat(values[..., np.concatenate(rows), :], starts, axis=-2)
+        return np.add.reduceat(values.take(np.concatenate(rows), axis=-2), starts, axis=-2)
 
     def summed(self, values: Floats) -> Floats:
         """From (..., entity, period) to (..., node, period)."""

@@ -46,5 +46,6 @@ def _long(series: Series, projection: Series | None) -> pd.DataFrame:
             "period": series.frequency.labels(periods)[steps],
             "value": values[rows, steps],
             "published": published[steps],
-        }
+        },
+        copy=False,
     )

@@ -57,11 +57,14 @@ class ErrorModel:
         beyond = self.growth[-1] * (np.arange(known + 1, horizon + 1) / known) ** np.clip(power, 0.5, 1)
         return np.concatenate([self.growth[:horizon], beyond])
 
-    def moved(self, values: Floats, standard: Floats) -> Floats:
-        """How far `values` (entity, horizon) move under standardised errors that broadcast against them."""
-        errors = standard * (self.size[:, None] * self.spread(values.shape[-1])).astype(standard.dtype)
-        np.expm1(np.minimum(errors, 50), out=errors, where=self.relative[:, None])
-        return np.where(self.relative[:, None], abs(values), self.level[:, None]) * errors
+    def bases(self, values: Floats) -> Floats:
+        """What the errors of `values` (..., entity, horizon) are shares of."""
+        return np.where(self.relative[:, None], abs(values), self.level[:, None])
+
+    def shares(self, standard: Floats, horizon: int) -> Floats:
+        """The errors, given standardised ones that broadcast against (entity, horizon)."""
+        errors = standard * (self.size[:, None] * self.spread(horizon)).astype(standard.dtype)
+        return np.expm1(np.minimum(errors, 50), out=errors, where=self.relative[:, None])
 
 
 def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: Series) -> ErrorModel | None:

@@ -28,14 +28,16 @@ def intervals(
     yearly = np.full((len(BOUNDS), len(tree.nodes), years), np.nan)
     if errors is None and len(values) == 1:
         return by_period, yearly
-    count = len(tree.entities)
+    count, uncertain = len(tree.entities), values - certain
     if errors:
         signed = (errors.quantiles[:, None] * [-1, 1]).reshape(-1, 1, 1)
-        by_period[:, :count] = values[0] + errors.moved(values[0] - certain[0], signed)
+        by_period[:, :count] = values[0] + errors.bases(uncertain[0]) * errors.shares(
+            signed, values.shape[-1]
+        )
     is_annual = actuals is not None and actuals.frequency.per_year == 1 and len(values) == 1
     if tree.aggregates or (actuals and not is_annual):
         totals, annual = [], []
-        for paths in _paths(errors, values, certain) if errors else [values]:
+        for paths in _paths(errors, values, uncertain) if errors else [values]:
             totals.append(tree.totals(paths))
             annual += [tree.summed(by_year(paths, actuals))] if actuals else []
         by_period[:, count:] = _bounds(np.concatenate(totals), tree.totals(values))
@@ -47,22 +49,23 @@ def intervals(
 def _bounds(paths: Floats, centres: Floats) -> Floats:
     if not paths.size:
         return np.empty((len(BOUNDS), *paths.shape[1:]))
-    bounds = np.quantile(paths, _PROBABILITIES, axis=0)
+    ordered = np.sort(paths, axis=0)  # NumPy sorts several times faster than it selects
+    *bounds, middle = np.quantile(ordered, (*_PROBABILITIES, 0.5), axis=0, overwrite_input=True)
     # Skewed errors add up to more than the sum of the forecasts, but the band belongs around that sum.
-    return bounds + (np.median(centres, axis=0) - np.median(paths, axis=0))
+    return np.array(bounds) + (np.median(centres, axis=0) - middle)
 
 
-def _paths(errors: ErrorModel, values: Floats, certain: Floats) -> Iterator[Floats]:
+def _paths(errors: ErrorModel, values: Floats, uncertain: Floats) -> Iterator[Floats]:
     """The same draws for every scenario, so that their bands differ only as their forecasts do."""
-    cells = values[0].size
+    cells, horizon, bases = values[0].size, values.shape[-1], errors.bases(uncertain)
     count = int(np.clip(_PATH_CELLS // cells, _FEWEST_PATHS, _MOST_PATHS))
     size = max(_CHUNK_CELLS // cells // 2, 1)
     random = np.random.default_rng(0)
     for first in range(0, count // 2, size):
-        standard = _standard_errors(errors, random, min(size, count // 2 - first), values.shape[-1])
+        standard = _standard_errors(errors, random, min(size, count // 2 - first), horizon)
         futures = np.arange(first, first + len(standard)) % len(values) if len(values) > 1 else 0
         for sign in (1, -1):
-            yield values[futures] + errors.moved(values[futures] - certain[futures], sign * standard)
+            yield values[futures] + bases[futures] * errors.shares(sign * standard, horizon)
 
 
 def _standard_errors(errors: ErrorModel, random: np.random.Generator, count: int, horizon: int) -> Floats:

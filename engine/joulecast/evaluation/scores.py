@@ -25,13 +25,24 @@ def losses(rows: pd.DataFrame) -> pd.DataFrame:
         low, high = rows.get(f"lo{level}", np.nan), rows.get(f"hi{level}", np.nan)
         slack = 1e-9 * actual.abs()  # an exact forecast is inside its interval of no width
         parts[f"coverage{level}"] = 100 * actual.between(low - slack, high + slack) + 0 * low
-    return pd.DataFrame(parts)
+    return pd.DataFrame(parts, copy=False)
 
 
 def score(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    parts = losses(rows).assign(zeros=rows["actual"] == 0)
+    return scores_of(tallied(rows, by))
+
+
+def tallied(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The `sum` and `count` of each loss. Unlike scores, these add up from small groups to larger ones."""
+    parts = losses(rows)
+    parts["zeros"] = rows["actual"] == 0
     groups = parts.groupby([rows[name] for name in by], sort=False)
-    scores = groups.mean().assign(forecasts=groups.size(), zeros=groups["zeros"].sum())
+    return pd.concat({"sum": groups.sum(), "count": groups.count()}, axis=1)
+
+
+def scores_of(tallies: pd.DataFrame) -> pd.DataFrame:
+    sums, counts = tallies["sum"], tallies["count"]
+    scores = (sums / counts).assign(forecasts=counts["zeros"], zeros=sums["zeros"])
     scores["rmse"] **= 0.5
     scores["mape"] = scores["mape"].where(scores["zeros"] == 0)
     undefined = "MAPE is undefined: " + scores["zeros"].astype(str) + " of the actual values are zero. "

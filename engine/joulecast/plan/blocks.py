@@ -29,7 +29,7 @@ class Block:
     rows: Ordinals
     """Its place among the target's nodes."""
     totals: Tree | None = None
-    """Set where the block forecasts the totals of a hierarchy, for MinT."""
+    """The totals of a hierarchy that the block forecasts, for MinT."""
 
 
 def narrowed(series: Series, totals: Tree | None, entities: Sequence[str]) -> Series:
@@ -92,9 +92,11 @@ def _split(spec: Spec, name: str, history: History, rows: Ordinals, totals: Tree
     for first in range(0, len(rows), size):
         own = rows[first : first + size]
         entities = [history.entities[row] for row in own]
-        yield Block(
-            name, model, history.for_entities(entities), own + (len(totals.entities) if totals else 0), totals
-        )
+        if totals:
+            tree = Tree(totals.entities, {entity: totals.aggregates[entity] for entity in entities})
+            yield Block(name, model, history.for_entities(entities), own + len(totals.entities), tree)
+        else:
+            yield Block(name, model, history.for_entities(entities), own)
 
 
 def _aggregated(series: Series, tree: Tree) -> Series:

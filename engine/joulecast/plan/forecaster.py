@@ -111,7 +111,7 @@ class Forecaster:
             # Such a model catches up only when it is refitted, so an old fit would overstate its errors.
             folds = [fold for fold in folds if fold.origin == fold.fit_origin]
         outcomes, origins = [self.fold(fold, mode) for fold in folds], [fold.origin for fold in folds]
-        known = self.history.target.until(origin)
+        known = self._known(origin)
         return task(steps.calibrate, outcomes, origins, known, label=self.named(self._at(origin), mode))
 
     def cases(self, cases: Sequence[Case], label: str) -> Task[Outcome]:
@@ -185,7 +185,7 @@ class Forecaster:
             block, entities = fit.block, fit.history.entities
             view = self._once(("view", fit, origin), partial(block.history.at, origin, entities))
             own = {
-                name: narrowed(series, block.totals, entities)
+                name: self._once((series, fit), partial(narrowed, series, block.totals, entities))
                 for name, series in told.items()
                 if name in view.inputs
             }
@@ -249,7 +249,10 @@ class Forecaster:
             for fold in self.calibration
             if fold.origin < origin
         ]
-        return task(glue.reconciled, base, earlier, self.history.target.until(origin), self.panel.tree)
+        return task(glue.reconciled, base, earlier, self._known(origin), self.panel.tree)
+
+    def _known(self, origin: int) -> Series:
+        return self._once(("known", origin), partial(self.history.target.until, origin))
 
     @property
     def _row_count(self) -> int:

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from joulecast.cache import Cache, default_folder
-from joulecast.errors import Problem, RunError, UserError, listing
+from joulecast.errors import Problem, Problems, RunError, UserError, listing, missing_extra
 from joulecast.fingerprint import code_version
 
 _ONE_THREAD = dict.fromkeys(
@@ -81,8 +80,7 @@ def local_workers(jobs: int, cache: Cache) -> Iterator[Workers]:
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Workers]:
     """Dask retries a lost worker's tasks elsewhere. Each worker keeps sub-fits in a cache of its own."""
-    if not find_spec("distributed"):
-        raise UserError(Problem("`--cluster` needs Dask.", "Run `pip install 'joulecast[cluster]'`."))
+    Problems(missing_extra("cluster", "`--cluster`", "distributed")).raise_any()
     from distributed import Client, KilledWorker
 
     try:

@@ -13,6 +13,7 @@ import pyarrow.csv
 
 # A spreadsheet runs a cell that starts like this, unless it is a number. A leading apostrophe makes it text.
 _FORMULA = r"'*(?:[=@\t\r]|[-+].*[^0-9.])"
+_ROWS = 65_536  # at a time, so that the texts of a long table are never all spelt out
 _TYPES = {"text": "str", "number": "float64", "whole": "int64", "flag": "bool"}
 
 
@@ -22,16 +23,18 @@ def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
         _defused(pa.array(map(str, table), pa.string())).to_pylist()
     )
     for name, kind in column_types(table).items():
-        column = pa.array(table[name], from_pandas=True)
         if kind == "text":
-            coded = column.cast(pa.string()).dictionary_encode()
-            needs_quotes |= bool(pc.any(pc.match_substring_regex(coded.dictionary, '[",\r\n]')).as_py())
-            column = _defused(coded.dictionary).take(coded.indices)
-        columns.append(column)
+            parts = [_coded(table[name].iloc[first : first + _ROWS]) for first in range(0, len(table), _ROWS)]
+            needs_quotes |= any(
+                pc.any(pc.match_substring_regex(part.dictionary, '[",\r\n]')).as_py() for part in parts
+            )
+            columns.append(pa.chunked_array(parts, pa.dictionary(pa.int32(), pa.string())))
+        else:
+            columns.append(pa.array(table[name], from_pandas=True))
     stream.write(header.getvalue().encode())
     # Arrow quotes every text or none, so a table that needs no quotes gets none.
     options = pyarrow.csv.WriteOptions(
-        include_header=False, quoting_style="needed" if needs_quotes else "none"
+        include_header=False, batch_size=_ROWS // 8, quoting_style="needed" if needs_quotes else "none"
     )
     pyarrow.csv.write_csv(pa.table(columns, names=list(map(str, table))), stream, options)
 
@@ -57,6 +60,11 @@ def read_csv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
 def column_types(table: pd.DataFrame) -> dict[str, str]:
     kinds = {"f": "number", "i": "whole", "u": "whole", "b": "flag"}
     return {str(name): kinds.get(dtype.kind, "text") for name, dtype in table.dtypes.items()}
+
+
+def _coded(texts: pd.Series) -> pa.DictionaryArray:
+    coded = pa.array(texts, from_pandas=True).cast(pa.string()).dictionary_encode()
+    return pa.DictionaryArray.from_arrays(coded.indices, _defused(coded.dictionary))
 
 
 def _defused(texts: pa.Array) -> pa.Array:

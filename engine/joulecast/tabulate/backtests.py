@@ -7,7 +7,7 @@ import pandas as pd
 
 from joulecast.data.series import Floats
 from joulecast.evaluation.comparison import diebold_mariano
-from joulecast.evaluation.scores import MEASURES, losses, naive_error, ranking_measure, score
+from joulecast.evaluation.scores import MEASURES, losses, naive_error, ranking_measure, scores_of, tallied
 from joulecast.plan.execute import Done
 from joulecast.plan.plan import Explained, ModelPlan
 from joulecast.results.record import ModelRecord
@@ -78,21 +78,27 @@ def in_sample(
 def score_tables(rows: pd.DataFrame, training: pd.DataFrame) -> Pieces:
     if rows.empty:
         return
-    yield "backtest", rows.drop(columns=_WORKING_COLUMNS)
-    keys, entities = ["target", "model", "mode", "entity"], rows[rows["is_entity"]]
+    shown = {name: column for name, column in rows.items() if name not in _WORKING_COLUMNS}
+    yield "backtest", pd.DataFrame(shown, copy=False)
+    keys = ["target", "model", "mode", "entity"]
     scores = scores_with_overall(rows, keys)
     trained = pd.DataFrame(columns=["model", "entity", "mape", "rmse"]).astype({"mape": float, "rmse": float})
     if len(training):
-        trained = scores_with_overall(training.assign(is_entity=True), ["model", "entity"])[trained.columns]
+        rows_of_entities = pd.DataFrame({**training, "is_entity": True}, copy=False)
+        trained = scores_with_overall(rows_of_entities, ["model", "entity"])[trained.columns]
     scores = scores.merge(trained.rename(columns={"mape": "train_mape", "rmse": "train_rmse"}), how="left")
     yield "scores", scores[[*keys, *MEASURES, "train_mape", "train_rmse", "note"]]
-    yield "horizon_scores", score(entities, ["target", "model", "mode", "horizon"]).drop(columns="note")
+    by_horizon = scores_of(tallied(rows, ["is_entity", "target", "model", "mode", "horizon"]))
+    yield "horizon_scores", by_horizon[by_horizon.pop("is_entity")].drop(columns="note")
 
 
 def scores_with_overall(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """A panel's entities are also scored together, under an empty name."""
-    overall = rows[rows["is_entity"] & (rows["entity"] != "")].assign(entity="")
-    return score(pd.concat([overall, rows], ignore_index=True), keys)
+    own = tallied(rows, ["is_entity", *keys])
+    index = own.index.to_frame()
+    overall = own[index["is_entity"] & (index["entity"] != "")].rename(lambda _: "", level="entity")
+    both = pd.concat([overall.groupby(level=own.index.names, sort=False).sum(), own])
+    return scores_of(both).drop(columns="is_entity")
 
 
 def loss_by_model(rows: pd.DataFrame, mode: str) -> tuple[str, pd.DataFrame]:

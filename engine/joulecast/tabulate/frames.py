@@ -22,15 +22,13 @@ def long_table(
 ) -> pd.DataFrame:
     """One row for each cell of `axes`. By default, those where the first of `values` is a number."""
     shape = tuple(len(labels) for labels in axes.values())
-    cells = np.nonzero(
-        np.broadcast_to(np.isfinite(next(iter(values.values()))) if keep is None else keep, shape)
-    )
-    columns: dict[str, Any] = dict(keys)
-    for (name, labels), places in zip(axes.items(), cells, strict=True):
-        columns[name] = (labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object))[places]
-    for name, cell_values in values.items():
-        columns[name] = np.broadcast_to(cell_values, shape)[cells]
-    return pd.DataFrame(columns)
+    cells = np.broadcast_to(np.isfinite(next(iter(values.values()))) if keep is None else keep, shape)
+    labels = {
+        name: np.asarray(own, dtype=getattr(own, "dtype", object)).reshape(-1, *[1] * (len(axes) - place))
+        for place, (name, own) in enumerate(axes.items(), 1)
+    }
+    columns = {name: np.broadcast_to(own, shape)[cells] for name, own in {**labels, **values}.items()}
+    return pd.DataFrame({**keys, **columns}, copy=False)
 
 
 def bound_columns(bounds: Floats | None) -> dict[str, Any]:
@@ -60,4 +58,5 @@ def _concatenated(parts: list[pd.DataFrame]) -> pd.DataFrame:
     columns = list(dict.fromkeys(name for part in parts for name in part))
     # An all-empty column says nothing about its type, and pandas warns when it has to guess.
     filled = [part if len(part.columns) == len(columns) else part.dropna(axis=1, how="all") for part in parts]
-    return pd.concat(filled, ignore_index=True).reindex(columns=columns)
+    whole = pd.concat(filled, ignore_index=True, copy=False)
+    return whole if list(whole) == columns else whole.reindex(columns=columns)
