@@ -51,6 +51,8 @@ class Model(ModelOptions):
     """Whether the target's past is an input when `inputs` is not given."""
     pools_entities: ClassVar[bool] = True
     """If not, each entity's result stands alone and the plan may split the panel into blocks."""
+    block_size: ClassVar[int] = 32
+    """The entities in such a block. A quick model takes more, since each task has its overhead."""
 
     @abstractmethod
     def fit(self, history: History) -> Any:

@@ -1,6 +1,7 @@
 """The design matrix that `linear` and `svr` share: one regression per entity, on levels."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress
@@ -17,6 +18,7 @@ from joulecast.models.base import CannotFit
 from joulecast.models.calendar import calendar_regressors
 from joulecast.models.per_entity import Account, PerEntityModel
 from joulecast.periods import Frequency
+from joulecast.spec.calendar import Calendar
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Regression:
 
 class RegressionModel(PerEntityModel):
     uses_own_history: ClassVar[bool] = False
+    block_size: ClassVar[int] = 256
 
     @abstractmethod
     def solve(self, columns: Floats, target: Floats, terms: tuple[str, ...]) -> Any: ...
@@ -101,8 +104,7 @@ class RegressionModel(PerEntityModel):
             for name, series in inputs.items()
         }
         if not self.decompose:  # a decomposition's parts have the seasons and holidays taken out
-            columns |= _seasons(frequency, first, last)
-            columns |= calendar_regressors(history.calendar, frequency, first, last)
+            columns |= _calendar_columns(history.calendar, frequency, first, last)
         return columns
 
     def _lags(self, history: History) -> dict[str, int]:
@@ -111,9 +113,13 @@ class RegressionModel(PerEntityModel):
 
 
 @lru_cache
-def _seasons(frequency: Frequency, first: int, last: int) -> dict[str, Floats]:
+def _calendar_columns(
+    calendar: Calendar, frequency: Frequency, first: int, last: int
+) -> Mapping[str, Floats]:
+    """Kept, since every entity asks for the same."""
     seasons = np.arange(first, last + 1) % frequency.per_year
-    return {f"{frequency.noun} {s + 1}": (seasons == s) * 1.0 for s in range(1, frequency.per_year)}
+    dummies = {f"{frequency.noun} {s + 1}": (seasons == s) * 1.0 for s in range(1, frequency.per_year)}
+    return dummies | calendar_regressors(calendar, frequency, first, last)
 
 
 def _stacked(columns: dict[str, Floats], terms: tuple[str, ...], shape: tuple[int, ...]) -> Floats:

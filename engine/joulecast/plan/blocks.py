@@ -16,8 +16,6 @@ from joulecast.models.running import permitted
 from joulecast.periods import Ordinals
 from joulecast.spec.root import BY_CLASS, PRODUCT, Spec
 
-BLOCK_SIZE = 32
-
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -88,7 +86,7 @@ def _split(spec: Spec, name: str, history: History, rows: Ordinals, totals: Tree
     history = permitted(model, history)
     if model.inputs is not None:  # in one order, and only those present, so that equal fits have equal keys
         model = model.model_copy(update={"inputs": tuple(sorted(history.names.intersection(model.inputs)))})
-    size = len(rows) if model.pools_entities else BLOCK_SIZE
+    size = len(rows) if model.pools_entities else model.block_size
     for first in range(0, len(rows), size):
         own = rows[first : first + size]
         entities = [history.entities[row] for row in own]

@@ -62,6 +62,10 @@ class Calendar(Options):
     country: Name | None = None
     """An ISO 3166 code such as US, whose public holidays are not working days."""
 
+    def __hash__(self) -> int:
+        """pydantic's own fails on `holidays`, which is a dict."""
+        return hash((frozenset(self.holidays), self.country))
+
     @field_validator("holidays")
     @classmethod
     def _have_dates_and_days(cls, holidays: dict[str, Holiday]) -> dict[str, Holiday]:

@@ -33,6 +33,7 @@ class Grey(PerEntityModel):
     """How many of the latest years it is fitted to."""
     uses_drivers: ClassVar[bool] = False
     uses_weather: ClassVar[bool] = False
+    block_size: ClassVar[int] = 256
 
     def fit_entity(self, history: History) -> Curve:
         target, seasons = history.target, history.frequency.per_year

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -40,6 +40,7 @@ class Midas(PerEntityModel):
     kind: Literal["midas"] = "midas"
     years: int = Field(1, ge=1, le=10)
     """How far back each driver's lags reach."""
+    block_size: ClassVar[int] = 256
 
     def fit_entity(self, history: History) -> Equation:
         target, seasons = history.target, history.frequency.per_year
