@@ -71,3 +71,15 @@ def test_observed_median_is_numpys():
     rng = np.random.default_rng(0)
     values = np.where(rng.random((50, 12)) < 0.3, np.nan, rng.normal(size=(50, 12)))
     np.testing.assert_array_equal(observed_median(values, -1), np.nanmedian(values, -1))
+
+
+def test_training_rows_are_the_same_however_many_are_made_at_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    gdp = series("gdp", rng.uniform(1, 2, (2, 32)), "2000Q1", release_lag=Lag(months=4))
+    whole, found = history(rng.uniform(1, 2, (2, 96)), inputs=[gdp]), []
+    for size in (1000, 14):
+        monkeypatch.setattr("joulecast.models.networks.features.WINDOWS_AT_ONCE", size)
+        examples = Lstm().training_examples(whole, Reader.of(whole, 24, True, whole.observed))
+        found.append([*examples.inputs.sequences, examples.inputs.direct, examples.wanted])
+    for whole_panel, in_runs in zip(*found, strict=True):
+        np.testing.assert_allclose(in_runs, whole_panel, atol=1e-6)

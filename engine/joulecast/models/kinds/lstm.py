@@ -12,8 +12,8 @@ from joulecast.data.series import Flags, Floats, Series
 from joulecast.models.base import Explanation, Prediction
 from joulecast.models.calendar import period_lengths
 from joulecast.models.networks.base import Ensemble, Lookback, NetworkModel, mean_of_seeds
-from joulecast.models.networks.features import Reader
-from joulecast.models.networks.layers import Network
+from joulecast.models.networks.features import Reader, runs_of_origins
+from joulecast.models.networks.layers import Inputs, Network
 from joulecast.models.networks.training import Examples
 
 TRUSTED_YEARS = 10
@@ -69,9 +69,14 @@ class Lstm(NetworkModel):
         return FittedLstm(reader, self.trained(history, network, examples))
 
     def training_examples(self, history: History, reader: Reader) -> Examples:
-        errors, own = reader.in_sample(history)
+        departures, parts, errors_by_run = reader.departures(history.inputs), [], []
+        for origins in runs_of_origins(history):
+            errors, own = reader.in_sample(history, origins)
+            errors_by_run.append(errors)
+            parts.append(reader.read(history, origins, own, departures))
+        errors, inputs = np.hstack(errors_by_run), Inputs.joined(parts, axis=1)
+        del parts
         rows = self._rows(history) & np.isfinite(errors)
-        inputs = reader.read(history, history.target.periods - 1, own, reader.departures(history.inputs))
         examples = self.examples(
             history, reader.scale, inputs.rows(rows), errors / reader.unit, rows, reader.unit
         )

@@ -13,7 +13,7 @@ from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats
 from joulecast.errors import Problem
 from joulecast.models.base import CannotFit, Model, Prediction
-from joulecast.models.networks.layers import Inputs, Network
+from joulecast.models.networks.layers import WINDOWS_AT_ONCE, Inputs, Network
 from joulecast.models.networks.training import Examples, Loss, Optimizer, Schedule, Trained, train
 
 Lookback = Annotated[int, Field(ge=1, le=240)]
@@ -44,7 +44,9 @@ class Ensemble:
 
     def fitted_values(self, examples: Examples, scaled: Floats, scale: Scale, unit: Floats) -> Floats:
         errors = np.full((len(self.members), *scaled.shape), np.nan)
-        errors[:, examples.cells] = self.outputs(examples.inputs, axes=1) - examples.wanted
+        runs = (slice(at, at + WINDOWS_AT_ONCE) for at in range(0, len(examples.wanted), WINDOWS_AT_ONCE))
+        outputs = np.hstack([self.outputs(examples.inputs.rows(run), axes=1) for run in runs])
+        errors[:, examples.cells] = outputs - examples.wanted
         return scale.values(scaled + errors * unit).mean(axis=0)
 
     def table(self) -> pd.DataFrame:

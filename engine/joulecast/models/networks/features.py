@@ -1,6 +1,6 @@
 """What the LSTM reads at an origin. Training and forecasting both come through here.
 
-Arrays end in (entity, origin, step). Training has every origin; a forecast has one at a time, with
+Arrays end in (entity, origin, step). Training has a run of origins; a forecast has one at a time, with
 seed and batch axes in front.
 """
 
@@ -14,7 +14,7 @@ from joulecast.data.history import History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
 from joulecast.models.calendar import calendar_regressors, daily_rate
-from joulecast.models.networks.layers import Inputs, flagged
+from joulecast.models.networks.layers import WINDOWS_AT_ONCE, Inputs, flagged
 from joulecast.models.networks.past import Line, Past
 from joulecast.models.networks.responses import Responses
 from joulecast.models.networks.scaling import LEAST_SPREAD, relative_scale, spread
@@ -61,7 +61,8 @@ class Reader:
         rest = rate.with_values(scaled - responses.effect(history, departures, periods))
         line = None if own_history else Line.of(rest)
         draft = cls(lookback, scale, inputs, spreads, responses, line, unit=np.ones(1))
-        errors = np.where(rows, draft.in_sample(history)[0], np.nan)
+        errors = np.hstack([draft.in_sample(history, origins)[0] for origins in runs_of_origins(history)])
+        errors = np.where(rows, errors, np.nan)
         count, unit = np.isfinite(errors).sum(axis=1), spread(errors, 1)
         unit = np.where(count >= FEWEST_FOR_UNIT, unit, np.median(unit[count > 0]))
         return replace(draft, unit=unit[:, None])
@@ -83,12 +84,12 @@ class Reader:
         values = gathered(self.scaled(history), ending_at(origins, self.reach(history)))
         return Past.of(values - effect, history.frequency.per_year, self.lookback)
 
-    def in_sample(self, history: History) -> tuple[Floats, Floats | None]:
-        """Each period's departure from the baseline that the origin before it gave, and the window there."""
-        origins, departures = history.target.periods - 1, self.departures(history.inputs)
+    def in_sample(self, history: History, origins: Ordinals) -> tuple[Floats, Floats | None]:
+        """The departure of the period after each origin from that origin's baseline, and the window there."""
+        departures = self.departures(history.inputs)
         effect = self.responses.effect_as_known(history, departures, origins, self.reach(history) + 1)
         expected, own = self.past(history, origins, effect[..., :-1]).baseline(origins)
-        return self.scaled(history).values - effect[..., -1] - expected, own
+        return gathered(self.scaled(history), origins + 1) - effect[..., -1] - expected, own
 
     def read(
         self, history: History, origins: Ordinals, own: Floats | None, departures: Mapping[str, Series]
@@ -118,6 +119,12 @@ class Reader:
             np.concatenate(columns, axis=-1, dtype=np.float32),
             np.broadcast_to(np.arange(len(history.entities), dtype=np.int32)[:, None], shape),
         )
+
+
+def runs_of_origins(history: History) -> list[Ordinals]:
+    """The origin before each period, a few at a time: the windows of all would take gigabytes."""
+    origins, size = history.target.periods - 1, max(WINDOWS_AT_ONCE // len(history.entities), 1)
+    return np.split(origins, range(size, len(origins), size))
 
 
 def _input_window(

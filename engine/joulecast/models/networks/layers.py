@@ -16,6 +16,7 @@ from joulecast.data.series import Floats
 
 Singles = NDArray[np.float32]
 ROWS_AT_ONCE = 1024  # keeps a step's arrays in the processor's cache
+WINDOWS_AT_ONCE = 50_000  # bounds the memory that a large panel takes
 
 
 class Inputs(NamedTuple):
@@ -31,6 +32,12 @@ class Inputs(NamedTuple):
         return Inputs(
             tuple(steps[chosen] for steps in self.sequences), self.direct[chosen], self.entity[chosen]
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Inputs"], axis: int) -> "Inputs":
+        sequences, direct, entity = zip(*parts, strict=True)
+        branches = tuple(np.concatenate(steps, axis) for steps in zip(*sequences, strict=True))
+        return cls(branches, np.concatenate(direct, axis), np.concatenate(entity, axis))
 
 
 def flagged(channels: Sequence[Floats]) -> Singles:
