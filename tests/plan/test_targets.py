@@ -171,3 +171,13 @@ def test_an_entity_that_is_about_half_of_the_whole_is_still_a_part(tmp_path):
     tables[Frequency.MONTHLY]["demand"] = np.repeat([100, 200, 300], 120) * noise
     results = joulecast.run(write_economy(tmp_path, tables, models={"m": "naive"}, intervals=False))
     assert values_of(results.total_forecast) == pytest.approx(600, rel=0.02)
+
+
+def test_a_masked_panel_shows_as_masked_in_the_single_series_that_it_drives(tmp_path):
+    mask = {"variable": "customers", "periods": [2010], "entities": ["North/homes"], "reason": "Recount"}
+    targets = {"customers": {"model": "line"}, "peak": {"drivers": ["customers"], "model": "mlr"}}
+    results = joulecast.run(
+        utility(tmp_path, targets=targets, masking=[mask], scenarios={"base": {}}), jobs=1
+    )
+    masked = pick(results.availability, target="peak", status="masked")
+    assert masked[["variable", "first", "last"]].values.tolist() == [["customers", "2010", "2010"]]

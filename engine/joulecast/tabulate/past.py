@@ -69,7 +69,7 @@ def _availability(study: Study, panel: Panel, series: Series, origin: int) -> pd
     span = (history.frequency.first_day(history.target.start), history.frequency.last_day(history.origin))
     series = series.between(*(int(own.containing(day)) for day in span))
     status = np.zeros(series.values.shape, dtype=np.int8)
-    if any(mask.variable == series.name for mask in study.spec.masking):
+    if any(mask.variable in study.spec.sources_of(series.name) for mask in study.spec.masking):
         status[_hidden(study, panel, series)] = 1
     status[np.isfinite(series.with_joint_shared().values)] = 2
     status[np.isfinite(series.values)] = 3
@@ -89,8 +89,10 @@ def _availability(study: Study, panel: Panel, series: Series, origin: int) -> pd
 
 def _hidden(study: Study, panel: Panel, series: Series) -> np.ndarray:
     """The cells of an input, on the target's entities and steps, that a mask touches."""
-    source = study.warehouse.series[series.name]
+    link = study.links[panel.name].get(series.name)
+    source = study.panels[series.name].actuals if link else study.warehouse.series[series.name]
     everything = replace(source.with_values(np.zeros_like(source.values)), aggregate="sum")
     marks = np.isnan(masked(everything, study.spec)[0].values) * 1.0
-    on_target = aligned(everything.with_values(marks), panel.actuals)[0]
+    marked = everything.with_values(marks)
+    on_target = link.carry(marked) if link else aligned(marked, panel.actuals)[0]
     return on_target.window(series.start, series.end) > 0
