@@ -27,8 +27,8 @@ from joulecast.report.outputs import check_report, write_outputs
 from joulecast.report.review import render_diff
 from joulecast.results import folder
 from joulecast.results.tables import Results
-from joulecast.review.diff import compare
-from joulecast.review.score import score_run
+from joulecast.review.diff import COMPARED_TABLES, compare
+from joulecast.review.score import SCORED_TABLES, score_run
 from joulecast.spec.load import LoadedSpec, load_spec
 from joulecast.spec.root import Spec
 from joulecast.tabulate.build import ledger, tabulate
@@ -139,7 +139,7 @@ def tasks(spec: Place, progress: Progress = no_progress) -> list[tuple[Task[Any]
 
 def diff(old: Place, new: Place, out: Place | None = None, *, progress: Progress = no_progress) -> Results:
     """Why the headline forecast differs between two run folders: tables `diff` and `changes`."""
-    earlier, later = _opened_run(old), _opened_run(new)
+    earlier, later = _opened_run(old, COMPARED_TABLES), _opened_run(new, COMPARED_TABLES)
     with opened_cache(True) as store:
         tables = compare(earlier, later, Runner(store, None, progress))
 
@@ -152,7 +152,7 @@ def diff(old: Place, new: Place, out: Place | None = None, *, progress: Progress
 
 def score(old: Place, spec: Place, out: Place | None = None) -> Results:
     """An old run against the actuals that `spec` has now: tables `outturn` and `outturn_scores`."""
-    earlier, loaded = _opened_run(old), load_spec(Path(spec))
+    earlier, loaded = _opened_run(old, SCORED_TABLES), load_spec(Path(spec))
     with loaded.locating(), opened_cache(True):
         tables = score_run(earlier, loaded.spec, load_datasets(loaded.spec))
     return _saved_review(Results(tables, earlier.record), out, lambda *_: None)
@@ -173,9 +173,9 @@ def opened_cache(keep: bool) -> Iterator[Cache]:
             yield cache
 
 
-def _opened_run(path: Place) -> Results:
-    results = open_results(path)
-    if "forecast" not in results:
+def _opened_run(path: Place, tables: tuple[str, ...]) -> Results:
+    results = folder.open_results(Path(path), tables)
+    if "forecast.csv" not in results.record.files:
         fix = "Give the output folder of `joulecast run`."
         raise UserError(Problem("This folder holds no forecast.", fix, file=Path(path)))
     return results

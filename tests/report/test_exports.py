@@ -98,9 +98,8 @@ def test_awkward_cells_read_back_as_they_were(outlook, tmp_path):
         "flag": [True, False] * 3 + [True],
     }
     write_outputs(only(outlook, notes=pd.DataFrame(columns)), tmp_path, Report(), ["excel"])
-    sheet = CalamineWorkbook.from_path(tmp_path / "results.xlsx", load_merged_cells=False).get_sheet_by_name(
-        "notes"
-    )
+    book = CalamineWorkbook.from_path(tmp_path / "results.xlsx")
+    sheet = book.get_sheet_by_name("notes", load_merged_cells=False)
     texts, numbers, flags = (list(column[1:]) for column in zip(*sheet.to_python(), strict=True))
     assert texts == [*columns["text"][:-1], ""]
     assert numbers == [*columns["number"][:4], "", "", 0]

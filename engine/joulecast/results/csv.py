@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +15,9 @@ import pyarrow.csv
 # A spreadsheet runs a cell that starts like this, unless it is a number. A leading apostrophe makes it text.
 _FORMULA = r"'*(?:[=@\t\r]|[-+].*[^0-9.])"
 _ROWS = 65_536  # at a time, so that the texts of a long table are never all spelt out
-_TYPES = {"text": "str", "number": "float64", "whole": "int64", "flag": "bool"}
+_LONGEST_ROW = 2**26  # bytes. A row may hold the whole text of a law
+_CODED = pa.dictionary(pa.int32(), pa.string())
+_TYPES = {"text": _CODED, "number": pa.float64(), "whole": pa.int64(), "flag": pa.bool_()}
 
 
 def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
@@ -28,7 +31,7 @@ def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
             needs_quotes |= any(
                 pc.any(pc.match_substring_regex(part.dictionary, '[",\r\n]')).as_py() for part in parts
             )
-            columns.append(pa.chunked_array(parts, pa.dictionary(pa.int32(), pa.string())))
+            columns.append(pa.chunked_array(parts, _CODED))
         else:
             columns.append(pa.array(table[name], from_pandas=True))
     stream.write(header.getvalue().encode())
@@ -40,21 +43,14 @@ def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
 
 
 def read_csv(path: Path, types: Mapping[str, str]) -> pd.DataFrame:
-    table = pd.read_csv(
+    table = pyarrow.csv.read_csv(
         path,
-        header=0,
-        names=list(types),
-        dtype={name: _TYPES[kind] for name, kind in types.items()},
-        keep_default_na=False,
-        na_values={name: [""] for name, kind in types.items() if kind == "number"},
-        float_precision="round_trip",
-    )
-    for name in (name for name, kind in types.items() if kind == "text"):
-        if (marked := table[name].str.startswith("'")).any():
-            table.loc[marked, name] = table.loc[marked, name].str.replace(
-                f"(?s)^'(?={_FORMULA})", "", regex=True
-            )
-    return table
+        pyarrow.csv.ReadOptions(column_names=list(types), skip_rows_after_names=1, block_size=_LONGEST_ROW),
+        pyarrow.csv.ParseOptions(newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(column_types={name: _TYPES[kind] for name, kind in types.items()}),
+    ).to_pandas()
+    texts = {name: _restored(table[name]) for name, kind in types.items() if kind == "text"}
+    return pd.DataFrame({**table, **texts}, copy=False)
 
 
 def column_types(table: pd.DataFrame) -> dict[str, str]:
@@ -65,6 +61,11 @@ def column_types(table: pd.DataFrame) -> dict[str, str]:
 def _coded(texts: pd.Series) -> pa.DictionaryArray:
     coded = pa.array(texts, from_pandas=True).cast(pa.string()).dictionary_encode()
     return pa.DictionaryArray.from_arrays(coded.indices, _defused(coded.dictionary))
+
+
+def _restored(coded: pd.Series) -> np.ndarray:
+    texts = coded.cat.categories.astype(str).str.replace(f"(?s)^'(?={_FORMULA})", "", regex=True)
+    return texts.to_numpy(object)[coded.cat.codes]
 
 
 def _defused(texts: pa.Array) -> pa.Array:

@@ -1,7 +1,7 @@
 """Saves results whole or not at all, beside whatever else the folder holds, and opens them again."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -45,7 +45,8 @@ def save(results: Results, folder: Path, write_extras: Callable[[Results, Path],
     return saved
 
 
-def open_results(folder: Path) -> Results:
+def open_results(folder: Path, only: Container[str] | None = None) -> Results:
+    """Checks every table, and reads all of them or `only` some."""
     folder = folder.parent if folder.name == RECORD else folder
     with _lock(folder):
         _finish_moving(folder)
@@ -62,7 +63,8 @@ def open_results(folder: Path) -> Results:
                 if not _is_unchanged(folder / name, file):
                     what = "This table is missing or has been edited since the run wrote it."
                     raise UserError(Problem(what, "Restore it, or run the spec again.", file=folder / name))
-                tables[Path(name).stem] = read_csv(folder / name, file.columns)
+                if only is None or Path(name).stem in only:
+                    tables[Path(name).stem] = read_csv(folder / name, file.columns)
     return Results(tables, record)
 
 

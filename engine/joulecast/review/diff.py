@@ -18,12 +18,13 @@ from joulecast.plan.study import prepare
 from joulecast.plan.tasks import task
 from joulecast.policy.load import load_policies
 from joulecast.policy.policies import Policies
-from joulecast.results.tables import Results
+from joulecast.results.tables import IMPLICIT_TOTAL, Results
 from joulecast.review.changes import changes_between
 from joulecast.spec.root import Spec
 from joulecast.tabulate.frames import gathered, long_table, year_labels
 from joulecast.tabulate.snapshot import saved_warehouse
 
+COMPARED_TABLES = ("annual", IMPLICIT_TOTAL + "annual", "annual_history", "source_data", "source_totals")
 _KEYS = ["target", "scenario", "entity", "period"]
 
 

@@ -16,6 +16,8 @@ from joulecast.spec.root import Spec
 from joulecast.tabulate.backtests import scores_with_overall
 from joulecast.tabulate.frames import long_table
 
+SCORED_TABLES = ("forecast", "history")
+
 
 def score_run(run: Results, spec: Spec, warehouse: Warehouse) -> dict[str, pd.DataFrame]:
     """`outturn` has each forecast beside its actual, and `outturn_scores` the errors of each."""
