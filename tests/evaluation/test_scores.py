@@ -96,3 +96,14 @@ def test_mint_matches_the_textbook_formula():
     expected = np.linalg.solve(summing.T @ inverse @ summing, summing.T @ inverse) @ forecasts
     assert 0 < shrinkage < 1
     np.testing.assert_allclose(mint(forecasts, errors, tree), expected)
+
+
+@pytest.mark.parametrize("incoherence", [0, 1])
+def test_mint_leaves_nodes_that_never_erred_and_reconciles_a_tiny_group(incoherence):
+    rng = np.random.default_rng(0)
+    groups = {"dead": [0], "also dead": [0], "tiny": [1], "huge": [2]}
+    tree = Tree(("a", "b", "c"), {name: np.array(rows) for name, rows in groups.items()})
+    tiny, huge = rng.normal(size=(2, 30))
+    errors = np.column_stack([0 * tiny, tiny, 1e9 * huge, 0 * tiny, 0 * tiny, -tiny, -1e9 * huge])
+    forecasts = np.array([5, 10, 1e10, 5, 5 + incoherence, 12, 1e10])[None, :, None]
+    assert mint(forecasts, errors, tree).ravel() == pytest.approx([5, 11, 1e10])

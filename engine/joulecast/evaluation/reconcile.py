@@ -6,6 +6,7 @@ from joulecast.data.hierarchy import Tree
 from joulecast.data.series import Floats
 
 _LEAST_SAMPLES = 3
+_RIDGE = 1e-12
 
 
 def mint(forecasts: Floats, errors: Floats, tree: Tree) -> Floats:
@@ -28,7 +29,9 @@ def mint(forecasts: Floats, errors: Floats, tree: Tree) -> Floats:
     projected = constraints @ samples.T
     gram = (spread @ constraints.T).toarray() + projected @ projected.T
     gaps = gaps[:, usable].swapaxes(0, 1).reshape(len(usable), len(forecasts) * forecasts.shape[-1])
-    multipliers = np.linalg.lstsq(gram, gaps, rcond=None)[0]
+    # Nodes that never erred can make the matrix singular. A trace of ridge is far quicker than an SVD.
+    np.fill_diagonal(gram, np.where(gram.diagonal() > 0, gram.diagonal() * (1 + _RIDGE), 1))
+    multipliers = np.linalg.solve(gram, gaps)
     shift = spread.T @ multipliers + samples.T @ (projected.T @ multipliers)
     return forecasts[:, :count] - shift[:count].reshape(count, len(forecasts), -1).swapaxes(0, 1)
 
