@@ -10,6 +10,8 @@ from joulecast.data.series import Series
 from joulecast.errors import Notice
 from joulecast.periods import Frequency
 
+_COLUMNS = ["variable", "entity", "period", "value", "published"]
+
 
 @dataclass(frozen=True)
 class Warehouse:
@@ -26,26 +28,18 @@ class Warehouse:
     def long_table(self) -> pd.DataFrame:
         """Every value, publishers' projections included, with the day on which it became known."""
         parts = [_long(series, self.projections.get(name)) for name, series in self.series.items()]
-        columns = ["variable", "entity", "period", "value", "published"]
-        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
+        columns = map(np.concatenate, zip(*parts, strict=True))
+        return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=False)), columns=_COLUMNS, copy=False)
 
 
-def _long(series: Series, projection: Series | None) -> pd.DataFrame:
+def _long(series: Series, projection: Series | None) -> list[np.ndarray]:
     values, start = series.values, series.start
     if projection is not None:
         start = min(start, projection.start)
         history, later = (part.window(start, projection.end) for part in (series, projection))
         values = np.where(np.isfinite(history), history, later)
-    rows, steps = np.nonzero(np.isfinite(values))
     periods = start + np.arange(values.shape[-1])
     published = Frequency.DAILY.labels(series.release_lag.published(series.frequency, periods))
-    return pd.DataFrame(
-        {
-            "variable": series.name,
-            "entity": np.array(series.entities, dtype=object)[rows],
-            "period": series.frequency.labels(periods)[steps],
-            "value": values[rows, steps],
-            "published": published[steps],
-        },
-        copy=False,
-    )
+    name, entities = np.array(series.name, dtype=object), np.array(series.entities, dtype=object)[:, None]
+    columns, seen = (name, entities, series.frequency.labels(periods), values, published), np.isfinite(values)
+    return [np.broadcast_to(column, seen.shape)[seen] for column in columns]

@@ -55,8 +55,10 @@ def gathered(pieces: Iterable[Piece]) -> dict[str, pd.DataFrame]:
 
 
 def _concatenated(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    columns = list(dict.fromkeys(name for part in parts for name in part))
-    # An all-empty column says nothing about its type, and pandas warns when it has to guess.
-    filled = [part if len(part.columns) == len(columns) else part.dropna(axis=1, how="all") for part in parts]
-    whole = pd.concat(filled, ignore_index=True, copy=False)
-    return whole if list(whole) == columns else whole.reindex(columns=columns)
+    """Column by column, since pandas would first copy each part into blocks of one type."""
+    names = list(dict.fromkeys(name for part in parts for name in part))
+    filled = [part if len(part.columns) == len(names) else part.reindex(columns=names) for part in parts]
+    columns = {
+        name: pd.concat([part[name] for part in filled], ignore_index=True, copy=False) for name in names
+    }
+    return pd.DataFrame(columns, copy=False)
