@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+from feeders import LAST_YEAR, Shape, simulated
 from playwright.sync_api import Browser, sync_playwright
 
 import joulecast
@@ -21,20 +21,7 @@ from joulecast.results.tables import Results
 from joulecast.spec.report import Report
 
 REPEATS = 3
-SPEC = """
-title: Simulated feeders
-datasets:
-  meters:
-    path: meters.parquet
-    frequency: monthly
-    time: month
-    entity: feeder
-    variables: {load: {unit: MWh, aggregate: sum}}
-target: load
-models: {last_year: {kind: seasonal_naive}}
-backtest: {origins: [2023-12], horizon: 12}
-forecast: {horizon: 12}
-"""
+SHAPE = Shape(driven=False, sections={"backtest": {"origins": [LAST_YEAR - 1]}})
 SWITCH = """() => {
   const control = document.getElementById("switch-entity") ?? document.getElementById("switch-scenario");
   if (!control) return NaN;
@@ -44,20 +31,6 @@ SWITCH = """() => {
   document.body.offsetHeight;
   return performance.now() - start;
 }"""
-
-
-def simulated(entities: int, folder: Path) -> Results:
-    random, months = np.random.default_rng(0), pd.period_range("2010-01", "2024-12", freq="M").astype(str)
-    steps = np.arange(len(months))
-    logs = random.normal(6, 1, (entities, 1)) + 0.001 * steps + 0.2 * np.cos(steps * np.pi / 6)
-    columns = {
-        "feeder": np.repeat([f"F{number:05}" for number in range(entities)], len(months)),
-        "month": np.tile(months, entities),
-        "load": np.exp(logs + random.normal(0, 0.04, logs.shape)).ravel(),
-    }
-    pd.DataFrame(columns).to_parquet(folder / "meters.parquet")
-    (folder / "spec.yaml").write_text(SPEC, encoding="utf-8")
-    return joulecast.run(folder / "spec.yaml", jobs=1, cache=False)
 
 
 def measure(name: str, results: Results, folder: Path, browser: Browser) -> None:
@@ -88,7 +61,10 @@ def main() -> None:
         for folder in arguments.folders:
             measure(folder.name, joulecast.open_results(folder), Path(scratch), browser)
         for count in arguments.entities:
-            measure(f"{count:,} simulated series", simulated(count, Path(scratch)), Path(scratch), browser)
+            results = joulecast.run(
+                simulated(Path(scratch), count, "seasonal_naive", SHAPE), jobs=1, cache=False
+            )
+            measure(f"{count:,} simulated series", results, Path(scratch), browser)
 
 
 if __name__ == "__main__":
