@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Flags, Floats, Series
@@ -104,6 +104,11 @@ def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: 
     )
 
 
+def sorted_quantiles(values: Floats, probabilities: ArrayLike) -> Floats:
+    """Along the first axis. NumPy sorts several times faster than it selects from unsorted values."""
+    return np.quantile(np.sort(values, axis=0), np.asarray(probabilities), axis=0, overwrite_input=True)
+
+
 def _nonzero(values: Floats) -> Floats:
     return np.where(values > 0, values, 1)
 
@@ -146,13 +151,13 @@ def _sizes(absolute: Floats) -> tuple[Floats, Floats]:
 def _quantiles(standard: Floats) -> Floats:
     from scipy.special import stdtrit
 
-    seen = np.isfinite(standard)
-    moving = standard[:, (np.nan_to_num(standard) != 0).any(axis=(0, 2))]
-    if not moving.size:
+    seen, absolute = np.isfinite(standard), abs(standard)
+    moving = (absolute > 0).any(axis=(0, 2))
+    if not moving.any():
         return np.zeros(len(LEVELS))
-    measured = np.nanquantile(abs(moving), LEVELS)
+    measured = sorted_quantiles(absolute[seen & moving[:, None]], LEVELS)
     # Few errors show too little of their tails, so the quantiles widen as Student's t does.
-    independent = seen.any(axis=(1, 2)).sum() * min(moving.shape[1], _INDEPENDENT_ENTITIES)
+    independent = seen.any(axis=(1, 2)).sum() * min(moving.sum(), _INDEPENDENT_ENTITIES)
     quantiles = measured * stdtrit(independent + 1, (1 + LEVELS) / 2) / NORMAL_QUANTILES
     return np.array(
         [quantiles[0], max(quantiles[1], quantiles[0] * NORMAL_QUANTILES[1] / NORMAL_QUANTILES[0])]

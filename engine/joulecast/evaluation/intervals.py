@@ -7,7 +7,7 @@ import numpy as np
 from joulecast.data.hierarchy import Tree
 from joulecast.data.series import Floats, Series
 from joulecast.evaluation.annual import by_year
-from joulecast.evaluation.errors import NORMAL_QUANTILES, ErrorModel
+from joulecast.evaluation.errors import NORMAL_QUANTILES, ErrorModel, sorted_quantiles
 
 BOUNDS = ("lo80", "hi80", "lo95", "hi95")
 _PROBABILITIES = (0.1, 0.9, 0.025, 0.975)
@@ -49,8 +49,7 @@ def intervals(
 def _bounds(paths: Floats, centres: Floats) -> Floats:
     if not paths.size:
         return np.empty((len(BOUNDS), *paths.shape[1:]))
-    ordered = np.sort(paths, axis=0)  # NumPy sorts several times faster than it selects
-    *bounds, middle = np.quantile(ordered, (*_PROBABILITIES, 0.5), axis=0, overwrite_input=True)
+    *bounds, middle = sorted_quantiles(paths, (*_PROBABILITIES, 0.5))
     # Skewed errors add up to more than the sum of the forecasts, but the band belongs around that sum.
     return np.array(bounds) + (np.median(centres, axis=0) - middle)
 
