@@ -211,7 +211,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 1000, 10_000])
     parser.add_argument("--years", type=int, default=15)
     parser.add_argument("--folds", type=int, default=0, help="backtest folds of `large`")
-    parser.add_argument("--budget", type=float, default=240, help="seconds for one run of `kinds`")
+    parser.add_argument("--budget", type=float, default=180, help="seconds for one run of `kinds`")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         os.environ["JOULECAST_CACHE"] = str(Path(scratch, "cache"))

@@ -152,7 +152,7 @@ def _quantiles(standard: Floats) -> Floats:
     from scipy.special import stdtrit
 
     seen, absolute = np.isfinite(standard), abs(standard)
-    moving = (absolute > 0).any(axis=(0, 2))
+    moving = np.asarray((absolute > 0).any(axis=(0, 2)))
     if not moving.any():
         return np.zeros(len(LEVELS))
     measured = sorted_quantiles(absolute[seen & moving[:, None]], LEVELS)
