@@ -11,7 +11,6 @@ from joulecast.data.history import Futures
 from joulecast.data.projection import project
 from joulecast.data.series import Joint
 from joulecast.models.calendar import holiday_shares
-from joulecast.models.kinds import chronos
 from joulecast.models.kinds.auto import Auto
 from joulecast.models.kinds.structural import Structural
 from joulecast.periods import Frequency
@@ -247,7 +246,39 @@ def test_a_forecast_depends_on_neither_the_horizon_nor_the_batch():
 
 
 def test_a_missing_extra_is_reported_only_when_it_is_needed(monkeypatch):
-    monkeypatch.setattr(chronos, "find_spec", lambda name: None)
+    monkeypatch.setattr("joulecast.errors.find_spec", lambda name: None)
     assert Auto().problems(history([1, 2])) == []
     (problem,) = Auto(pretrained=True).problems(history([1, 2]))
     assert "pip install 'joulecast[pretrained]'" in problem.fix
+
+
+def test_a_driver_that_vanishes_takes_only_its_share_of_demand():
+    rng = np.random.default_rng(20)
+    steel = series("steel", walk(rng, (8, 40), 0.02, 0.1), "1980")
+    panel = history(steel.values**0.2 * rng.normal(1, 0.003, (8, 40)), "1980", [steel])
+    held, halved, closed = (
+        forecast(Auto(), panel, 6, {"steel": growing(steel, rate, 6)})[:, -1]
+        for rate in (0, 0.5 ** (1 / 6) - 1, -1)
+    )
+    assert halved / held == pytest.approx(0.5**0.2, abs=0.02)
+    assert closed / held == pytest.approx(0.8, abs=0.05)
+
+
+def test_one_recession_in_many_entities_is_one_piece_of_evidence():
+    """Shared shocks that happen to move with a national driver must not pass for a sure elasticity."""
+    surprises = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        gdp = series("gdp", np.tile(walk(rng, 16, 0.02), (40, 1)), "2000")
+        demand = gdp.values**0.5 * walk(rng, 16, 0, 0.02) * walk(rng, (40, 16), 0, 0.004)
+        table = explanation(Auto(), history(demand, "2000", [gdp])).tables["coefficients"]
+        row = table[table["term"] == "gdp"].iloc[0]
+        surprises.append(abs(row["estimate"] - 0.5) / row["std_error"])
+    assert np.median(surprises) < 1.5
+
+
+def test_a_jagged_season_is_kept_although_smooth_ones_are_expected():
+    steps = np.arange(108)
+    billed_every_other_month = np.exp(0.2 * (steps % 2) + 0.1 * np.cos(steps * np.pi / 6))
+    noise = np.random.default_rng(21).normal(1, 0.002, (4, 108))
+    assert holdout_error(Auto(), history(billed_every_other_month * noise), 12) < 0.25

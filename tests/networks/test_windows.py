@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from joulecast.models.demand.windows import observed_median
+from joulecast.data.trailing import observed_median
 from joulecast.models.kinds.lstm import Lstm
 from joulecast.models.networks.features import Reader
 from joulecast.models.networks.windows import published_windows

@@ -29,6 +29,8 @@ def first_to_last(marks: Flags) -> Flags:
 
 def interpolated(values: Floats) -> Floats:
     """Linear between observations. Nothing is made up before the first or after the last."""
+    if np.isfinite(values).all():
+        return values.copy()
     steps = np.arange(values.shape[-1], dtype=np.float64)
     seen_at = np.where(np.isfinite(values), steps, np.nan)
     before, after = carried_forward(seen_at), carried_back(seen_at)

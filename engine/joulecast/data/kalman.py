@@ -12,9 +12,11 @@ from joulecast.data.series import Flags, Floats
 
 LEVEL, SLOPE, PASSING, SEASONS = 0, 1, 2, 3
 BLOCK = 512  # entities filtered together
+ANY_SEASON = 2e4
 _UNKNOWN = 1e6
 _CLIP = 3.1  # mean absolute surprises: 2.5 standard deviations
 _SMALLEST_OUTLIER = 0.01
+_ROUGH = 0.04  # the variance of a month's own part of a season, against the smooth part's
 _WARM_UP = 8
 _SCALE_MEMORY = 48
 _RUN_OF_A_SHIFT = 3
@@ -32,7 +34,8 @@ class Dynamics(NamedTuple):
     first_slope: float
     season_smoothness: float = 0.5
     """The share of seasonal drift that neighbouring months have in common."""
-    first_season: float = 1e3
+    first_season: float = ANY_SEASON
+    """The variance of a smooth seasonal shape before any value is seen."""
 
 
 class Filtered(NamedTuple):
@@ -110,7 +113,7 @@ def _gains(seen: Flags, dynamics: Dynamics, seasons: int) -> tuple[Floats, Float
     )
     doubt[LEVEL, LEVEL], doubt[SLOPE, SLOPE] = _UNKNOWN, dynamics.first_slope
     doubt[PASSING, PASSING] = dynamics.passing / (1 - dynamics.passing_kept**2)
-    doubt[SEASONS:, SEASONS:] = np.multiply.outer(centred, dynamics.first_season)
+    doubt[SEASONS:, SEASONS:] = np.multiply.outer(nearness + _ROUGH * centred, dynamics.first_season)
 
     gains, variances = np.empty((len(seen), *doubt.shape[1:])), np.empty((len(seen), *doubt.shape[2:]))
     for step, present in enumerate(seen):

@@ -15,10 +15,10 @@ _MEMORY_YEARS = 6
 _SELECTIVITY = 25
 
 _MONTHLY = (
-    Dynamics(0.5, 1e-5, 1, 0.2, 0.995, 0.8, 0.01),
-    Dynamics(0.1, 3e-6, 0.3, 0.02, 0.995, 0.7, 0.01, season_smoothness=0.8),
+    Dynamics(0.5, 1e-5, 1, 0.2, 0.995, 0.8, 0.01, first_season=30),
+    Dynamics(0.1, 3e-6, 0.3, 0.02, 0.995, 0.7, 0.01, season_smoothness=0.8, first_season=30),
     Dynamics(3, 7e-5, 3, 1, 0.995, 0.8, 0.05),
-    Dynamics(0.2, 1e-5, 3, 0.2, 0.995, 0.9, 0.01),
+    Dynamics(0.2, 1e-5, 3, 0.2, 0.995, 0.9, 0.01, first_season=30),
     Dynamics(0.5, 1e-5, 1, 0.05, 0.995, 0.5, 0.01, season_smoothness=0.8),
     Dynamics(0.005, 1e-6, 0.05, 5e-4, 0.999, 0.5, 0.1),  # a steady trend and season under noise
     Dynamics(0.05, 1e-5, 0.1, 0, 0.998, 0.5, 0.03, first_season=0.02),  # no season

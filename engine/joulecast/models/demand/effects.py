@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from joulecast.data.history import History
-from joulecast.data.kalman import BLOCK, filtered
+from joulecast.data.kalman import ANY_SEASON, BLOCK, filtered
 from joulecast.data.series import Flags, Floats
 from joulecast.data.smoothing import bank_for
+from joulecast.data.trailing import recency
 from joulecast.models.calendar import calendar_regressors, period_lengths
 from joulecast.models.demand.regression import Prior, Shrunk, noise_of, shrunk_regression
-from joulecast.models.demand.windows import recency
 
 _HALF_LIFE_YEARS = (25, 8)  # of annual data, and of faster data: sensitivities change as equipment does
 _CONFIRMING_YEARS = (15, 3)
-_LEAST_GAIN = 0.1
+_LEAST_GAIN = 0.25
 _PRIOR_SPREAD = 0.3
 
 
@@ -97,9 +97,11 @@ def _keep_what_helps(estimates: Shrunk, positions: list[int], white: Floats, wei
 
 
 def _whitened(judged: Floats, levels: Floats, columns: Floats, seasons: int) -> Iterator[Floats]:
+    # Any season is allowed, or the terms would be bent to explain a jagged one.
+    typical = bank_for(seasons)[0]._replace(first_season=ANY_SEASON)
     for at in range(0, len(levels), BLOCK):
         rows = slice(at, at + BLOCK)
         block = np.concatenate([judged[None, rows], levels[None, rows], columns[:, rows]])
-        result = filtered(block, bank_for(seasons)[:1], seasons)
+        result = filtered(block, [typical], seasons)
         errors = block.transpose(1, 2, 0) - result.expected[:, :, 0].transpose(2, 0, 1)
         yield errors[..., 1:] / np.sqrt(result.variances[:, 0].T)[..., None]

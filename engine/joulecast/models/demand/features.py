@@ -7,14 +7,13 @@ import numpy as np
 from joulecast.data.gaps import carried_back
 from joulecast.data.series import Flags, Floats
 from joulecast.data.smoothing import FASTEST_GROWTH
-from joulecast.models.demand.regression import noise_of
+from joulecast.data.trailing import fading_mean, lagged, observed_median, recency, trailing_mean
+from joulecast.models.demand.regression import SMALLEST_PANEL, noise_of
 from joulecast.models.demand.response import Cleaned
-from joulecast.models.demand.windows import fading_mean, lagged, observed_median, recency, trailing_mean
 
 _GROWTH_HALF_LIVES = (0.5, 3, 10)
 _SEASON_HALF_LIFE = 2.5
 _TRAINING_HALF_LIFE_YEARS = (15, 4)  # of annual data, and of faster data
-SMALLEST_PANEL = 5
 _TRAINING_ENTITIES = 300
 
 # Four growth rates, then five deviations. These stand where there is too little to learn from.

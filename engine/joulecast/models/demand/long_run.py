@@ -7,8 +7,8 @@ import numpy as np
 
 from joulecast.data.gaps import carried_forward, observed_mean
 from joulecast.data.series import Flags, Floats
+from joulecast.data.trailing import lagged, observed_median, recency, trailing_mean
 from joulecast.models.demand.regression import Prior, Shrunk, noise_of, shrunk_regression
-from joulecast.models.demand.windows import lagged, observed_median, recency, trailing_mean
 
 Bounds = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
@@ -67,7 +67,7 @@ def fit_long_run(
     count, trend_spread = len(drivers), _TREND_SPREAD[bool(proportional.any())]
     calm = _calmness(growth)
     spread = np.array([*(_PRIOR_SPREAD * calm), trend_spread] + [_CATCH_UP_SPREAD] * count)
-    free = shrunk_regression(terms, target, weights, Prior(np.zeros(len(spread)), spread))
+    free = shrunk_regression(terms, target, weights, Prior(np.zeros(len(spread)), spread), shared_shocks=True)
     sign = _signs(growth[0], rates, immediate, Shrunk(*(part[..., :count] for part in free)))
     # The mean of a coefficient known to have one sign lies about half its standard error from zero.
     least = np.where(proportional, free.common_error[:count] / 2, -np.inf)
@@ -84,7 +84,7 @@ def fit_long_run(
         np.append(low - immediate.common, [trend_bounds[0]] + [-np.inf] * count),
         np.append(high - immediate.common, [trend_bounds[1]] + [0] * count),
     )
-    fit = shrunk_regression(terms, target, weights, prior)
+    fit = shrunk_regression(terms, target, weights, prior, shared_shocks=True)
     elasticities = np.clip(immediate.each + fit.each[:, :count], low, high)
     trend = fit.each[:, count] + np.einsum("ek,ke->e", fit.each[:, count + 1 :], distance[..., -1])
     return LongRun(elasticities, fit.each_error[:, :count] * (low < high), trend[:, None])

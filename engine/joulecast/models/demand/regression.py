@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from joulecast.data.series import Floats
-from joulecast.models.demand.windows import observed_median
+from joulecast.data.trailing import observed_median
 
+SMALLEST_PANEL = 5
 _TYPICAL_NOISE = 0.02
 _DEGREES_OF_FREEDOM = 5
 _ROUNDS = 6
 _SHARED_CORRELATION = 0.7
+_SMALLEST_SHOCK = 1e-3
 _PINNED = 1e14
 
 
@@ -38,17 +40,23 @@ def noise_of(residuals: Floats) -> Floats:
     return ((count * own + 2 * _TYPICAL_NOISE) / (count + 2))[:, None]
 
 
-def shrunk_regression(terms: Floats, target: Floats, weights: Floats, prior: Prior) -> Shrunk:
+def shrunk_regression(
+    terms: Floats, target: Floats, weights: Floats, prior: Prior, shared_shocks: bool = False
+) -> Shrunk:
     """Each entity's coefficients, drawn toward the panel's as far as the entities turn out to agree.
 
     `terms` is (entity, row, term) and `target` (entity, row), NaN for a row to skip. Errors are Student's t.
+    With `shared_shocks`, each row also has an error that all entities share, so that one recession in
+    fifty states is not taken for fifty pieces of evidence.
     """
     count, _, width = terms.shape
     known, filled = np.isfinite(target), np.nan_to_num(target)
     each = np.tile(prior.mean, (count, 1))
     between = np.diag((prior.spread / 2) ** 2)
+    shocks, crowded = np.zeros(target.shape[1]), known.sum(axis=0) >= SMALLEST_PANEL
     for round_ in range(_ROUNDS):
-        residuals = target - (terms @ each[..., None])[..., 0]
+        misfit = target - (terms @ each[..., None])[..., 0]
+        residuals = misfit - shocks
         noise = noise_of(residuals)
         # The first round is least squares, or one large step that a term explains would pass for an outlier.
         surprise = np.nan_to_num(residuals / noise) ** 2 if round_ else 1
@@ -59,7 +67,21 @@ def shrunk_regression(terms: Floats, target: Floats, weights: Floats, prior: Pri
         doubt = np.linalg.inv(information + pull)
         pooled = (pull @ doubt @ information).sum(axis=0) + np.diag(prior.spread**-2.0)
         pooled_evidence = (pull @ doubt @ evidence).sum(axis=0)[:, 0] + prior.mean / prior.spread**2
-        common = _within_bounds(pooled, pooled_evidence, prior)
+        if shared_shocks and round_ and crowded.any():
+            # The shocks are solved for jointly with the common coefficients, by block elimination.
+            variance = max(np.mean(observed_median(misfit[:, crowded], 0) ** 2), _SMALLEST_SHOCK**2)
+            absorbed = doubt @ weighted
+            link = (pull @ absorbed).sum(axis=0)
+            system = np.diag(weight.sum(axis=0) + 1 / variance)
+            system -= np.tensordot(weighted, absorbed, ((0, 1), (0, 1)))
+            alone = np.linalg.solve(system, (weight * filled).sum(axis=0) - (absorbed * evidence).sum((0, 1)))
+            rivalry = np.linalg.solve(system, link.T)
+            pooled -= link @ rivalry
+            common = _within_bounds(pooled, pooled_evidence - link @ alone, prior)
+            shocks = alone - rivalry @ common
+            evidence -= weighted @ shocks[:, None]
+        else:
+            common = _within_bounds(pooled, pooled_evidence, prior)
         each = _within_bounds(information + pull, evidence[..., 0] + pull @ common, prior)
         apart = each - common
         between = (apart.T @ apart + doubt.sum(axis=0) + np.diag((prior.spread / 10) ** 2)) / (count + 1)

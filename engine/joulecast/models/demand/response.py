@@ -11,13 +11,13 @@ from joulecast.data.history import Futures, History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats
 from joulecast.data.smoothing import Smoothed, exact_sequel, smoothed
+from joulecast.data.trailing import lagged, observed_median, trailing_sum
 from joulecast.errors import Notice
 from joulecast.models.calendar import period_lengths
 from joulecast.models.demand.effects import Effects, Term, calendar_terms, fit_effects, weather_terms
 from joulecast.models.demand.inputs import Coding, baseline, codings, held_level
 from joulecast.models.demand.long_run import UNBOUNDED, Bounds, LongRun, fit_long_run
 from joulecast.models.demand.regression import Shrunk
-from joulecast.models.demand.windows import observed_median, trailing_sum
 
 ADJUSTMENT_YEARS = 2  # over which a driver's effect grows from the immediate to the long-run one
 
@@ -150,7 +150,9 @@ class Cleaned:
         if not young.any() or self.length < self.seasons:
             return np.zeros(1)
         effects = self.response.effects.total(self.design.terms(self.response.gradual))
-        year = (levels - effects[..., : self.length])[:, -self.seasons :]
+        cleaned = levels - effects[..., : self.length]
+        growth = np.nan_to_num(observed_median(cleaned - lagged(cleaned, self.seasons)))[:, None]
+        year = cleaned[:, -self.seasons :] - growth * np.arange(self.seasons) / self.seasons
         shape = np.nan_to_num(observed_median(year - year.mean(axis=-1, keepdims=True), axis=0))
         return young * shape[np.arange(-self.length, self.horizon) % self.seasons]
 
@@ -178,9 +180,10 @@ class Cleaned:
             at_once = at_once + np.nan_to_num(effects[0] - effects[1], copy=False)
         immediate = response.immediate if response.gradual else response.long_run.elasticities
         for at, (name, coding) in enumerate(response.drivers.items()):
-            apart = coding.levels(futures.inputs[name], *span) - coding.levels(
-                self.design.futures.inputs[name], *span
-            )
+            usual = coding.levels(self.design.futures.inputs[name], *span)
+            apart = coding.levels(futures.inputs[name], *span) - usual
+            if response.gradual:
+                np.maximum(apart, self._deepest_fall(at, coding, usual), out=apart)
             apart[np.isnan(apart)] = 0
             # A departure at the origin is already in the target's last value, so it causes no jump.
             # It phases in like the rest, or shifting a late-published driver would move nothing.
@@ -189,3 +192,11 @@ class Cleaned:
             gradual = gradual + response.long_run.elasticities[:, at, None] * apart[..., 1:] - sudden
         width = ADJUSTMENT_YEARS * self.seasons
         return at_once + trailing_sum(gradual, width) / width
+
+    def _deepest_fall(self, at: int, driver: Coding, usual: Floats) -> Floats:
+        """In logs, a driver that vanishes would take all demand with it. It may take only its share."""
+        share = self.response.long_run.elasticities[:, at, None]
+        is_part = driver.scale.logged & (share > 0) & (share < 1)
+        share = np.where(is_part, share, 0.5)
+        lately = observed_mean(self.design.driver_levels[at, :, : self.length][:, -self.seasons :])[:, None]
+        return np.where(is_part, np.fmin(lately - usual, 0) + np.log1p(-share) / share, -np.inf)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from joulecast.data.series import Floats
-from joulecast.models.demand.features import SMALLEST_PANEL
-from joulecast.models.demand.regression import noise_of
+from joulecast.models.demand.regression import SMALLEST_PANEL, noise_of
 from joulecast.models.demand.response import Cleaned
 
 _PASSING_SHARE = 0.7  # of a one-step error's variance: the part that blurs a season and is not a new level

@@ -1,7 +1,6 @@
 """Chronos-2, a pretrained forecaster, on the cleaned target."""
 
 from functools import cache
-from importlib.util import find_spec
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from joulecast.cache import remember
 from joulecast.data.history import History
 from joulecast.data.series import Floats
-from joulecast.errors import Problem, UserError
+from joulecast.errors import Problem, UserError, missing_extra
 from joulecast.models.demand.member import Member, continued, direct_horizon
 from joulecast.models.demand.response import Cleaned
 from joulecast.threads import one_thread_each
@@ -27,11 +26,7 @@ class Chronos(Member):
         return continued(remember((CHECKPOINT, context, reach), lambda: _medians(context, reach)), cleaned)
 
     def problems(self, history: History) -> list[Problem]:
-        if all(find_spec(package) for package in ("torch", "chronos")):
-            return []
-        return [
-            Problem("Chronos-2 needs the `pretrained` extra.", "Run: pip install 'joulecast[pretrained]'")
-        ]
+        return missing_extra("pretrained", "Chronos-2", "torch", "chronos")
 
 
 def _medians(context: Floats, reach: int) -> Floats:

@@ -8,12 +8,12 @@ from pydantic import Field, model_validator
 from joulecast.data.history import History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats
+from joulecast.data.trailing import trailing_mean
 from joulecast.errors import Problem, nearest
 from joulecast.models.demand.inputs import held_level
 from joulecast.models.demand.long_run import UNBOUNDED, Bounds
 from joulecast.models.demand.member import Member
 from joulecast.models.demand.response import Cleaned, Constraints
-from joulecast.models.demand.windows import trailing_mean
 from joulecast.spec.fields import Name, Options, Rate
 
 Number = TypeVar("Number", bound=float)

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from joulecast.data.gaps import carried_back, observed_mean
 from joulecast.data.series import Flags, Floats
+from joulecast.data.trailing import lagged
 from joulecast.models.base import CannotFit
 from joulecast.models.demand.member import Member
 from joulecast.models.demand.response import Cleaned
-from joulecast.models.demand.windows import lagged
 
 _FILLING_ROUNDS = 10
 _LARGEST_ROOT = 0.98

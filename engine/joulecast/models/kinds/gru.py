@@ -13,8 +13,8 @@ from joulecast.data.projection import projected
 from joulecast.data.resample import at_frequency
 from joulecast.data.scale import Scale
 from joulecast.data.series import Flags, Floats, Series
+from joulecast.data.trailing import lagged
 from joulecast.models.base import Explanation, Prediction
-from joulecast.models.demand.windows import lagged
 from joulecast.models.networks.base import Ensemble, Lookback, NetworkModel, mean_of_seeds
 from joulecast.models.networks.layers import Inputs, Network, flagged
 from joulecast.models.networks.scaling import LEAST_SPREAD, bridged, relative_scale, spread

@@ -13,11 +13,11 @@ from joulecast.data.projection import project, projected
 from joulecast.data.resample import at_frequency
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
+from joulecast.data.trailing import lagged
 from joulecast.errors import Notice
 from joulecast.models.base import CannotFit
 from joulecast.models.calendar import calendar_regressors, daily_rate, period_lengths
 from joulecast.models.demand.inputs import Coding, codings
-from joulecast.models.demand.windows import lagged
 from joulecast.models.per_entity import Account, PerEntityModel
 from joulecast.periods import Period
 

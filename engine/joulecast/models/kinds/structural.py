@@ -7,10 +7,10 @@ import numpy as np
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Floats
 from joulecast.data.smoothing import smoothed
-from joulecast.models.demand.features import SMALLEST_PANEL
+from joulecast.data.trailing import lagged
 from joulecast.models.demand.member import Member
+from joulecast.models.demand.regression import SMALLEST_PANEL
 from joulecast.models.demand.response import Cleaned
-from joulecast.models.demand.windows import lagged
 
 _MATURING_YEARS = (3, 6)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from joulecast.data.gaps import carried_forward
 from joulecast.data.series import Floats, Series
-from joulecast.models.demand.windows import observed_median
+from joulecast.data.trailing import observed_median
 from joulecast.models.networks.seasons import YEARS, seasonal_profile, steady_slope
 from joulecast.models.networks.windows import usual_by_season
 from joulecast.periods import Ordinals

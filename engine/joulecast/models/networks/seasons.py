@@ -4,7 +4,7 @@ import numpy as np
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Floats
-from joulecast.models.demand.windows import observed_median
+from joulecast.data.trailing import observed_median
 
 YEARS = 5
 
