@@ -69,7 +69,7 @@ def shrunk_regression(
         pooled_evidence = (pull @ doubt @ evidence).sum(axis=0)[:, 0] + prior.mean / prior.spread**2
         if shared_shocks and round_ and crowded.any():
             # The shocks are solved for jointly with the common coefficients, by block elimination.
-            variance = max(np.mean(observed_median(misfit[:, crowded], 0) ** 2), _SMALLEST_SHOCK**2)
+            variance = np.mean(observed_median(misfit[:, crowded], 0) ** 2) + _SMALLEST_SHOCK**2
             absorbed = doubt @ weighted
             link = (pull @ absorbed).sum(axis=0)
             system = np.diag(weight.sum(axis=0) + 1 / variance)
