@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from joulecast.cache import remember
 from joulecast.data.gaps import carried_forward, seasonally_interpolated
 from joulecast.data.history import Futures, History
 from joulecast.data.scale import Scale
@@ -13,6 +14,7 @@ from joulecast.data.weather import latest_years, normal_weather
 from joulecast.periods import Period
 
 _YEARS_OF_MEMORY = (40, 15)  # of annual data, and of faster data
+_HORIZON_STEP_YEARS = 4
 
 
 def project(history: History, horizon: int, told: Mapping[str, Series] | None = None) -> Futures:
@@ -57,9 +59,16 @@ def _trend(series: Series) -> Floats:
     """Each entity's damped trend and season, from its own last value on."""
     seasons = series.frequency.per_year
     ahead = series.periods - series.last_observed()[:, None] - 1
-    horizon = int(ahead.max()) + 1
     recent = latest_years(series, _YEARS_OF_MEMORY[seasons > 1]).reshape(len(ahead), -1)
+    # Folds, modes and models ask for the same paths, to horizons that differ by a little.
+    step = _HORIZON_STEP_YEARS * seasons
+    arguments = recent, seasons, (int(ahead.max()) // step + 1) * step
+    path = remember(("trend", arguments), lambda: _continued(*arguments))
+    return np.take_along_axis(path, np.maximum(ahead, 0), axis=-1)
+
+
+def _continued(recent: Floats, seasons: int, horizon: int) -> Floats:
     scale = Scale.of(recent)
     path = scale.values(smoothed(scale.past_levels(recent), seasons, horizon).forecast)
     exact = exact_sequel(recent, seasons, horizon)
-    return np.take_along_axis(np.where(np.isfinite(exact), exact, path), np.maximum(ahead, 0), axis=-1)
+    return np.where(np.isfinite(exact), exact, path)
