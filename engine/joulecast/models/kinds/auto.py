@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from joulecast.cache import remember
 from joulecast.data.history import History
 from joulecast.data.series import Flags, Floats
 from joulecast.errors import Notice, Problem
@@ -70,6 +71,11 @@ class Auto(Member):
         return np.array([fold.errors(cleaned.restored(each, fold.futures)[0]) for each in forecasts])
 
     def extrapolate(self, learnt: Combination, cleaned: Cleaned) -> Floats:
+        """No future enters here, so both modes and all scenarios share one result."""
+        inputs = self, learnt, cleaned.response, cleaned.history, cleaned.horizon
+        return remember(inputs, lambda: self._combined(learnt, cleaned))
+
+    def _combined(self, learnt: Combination, cleaned: Cleaned) -> Floats:
         years = np.arange(1, cleaned.horizon + 1) / cleaned.seasons
         far = np.interp(years, (NEAR_YEARS, FAR_YEARS), (0, 1))
         weights = np.outer(learnt.weights[0], 1 - far) + np.outer(learnt.weights[1], far)
