@@ -7,6 +7,8 @@ from joulecast.data.series import Flags, Floats
 
 
 def carried_forward(values: Floats) -> Floats:
+    if np.isfinite(values).all():
+        return values.copy()
     steps = np.arange(values.shape[-1])
     latest = np.maximum.accumulate(np.where(np.isfinite(values), steps, 0), axis=-1)
     return np.take_along_axis(values, latest, axis=-1)
