@@ -63,3 +63,16 @@ def test_intervals_can_be_turned_off_without_changing_a_forecast(tmp_path):
         assert with_them[name]["lo80"].notna().all()
         assert without[name]["lo80"].isna().all()
         np.testing.assert_allclose(with_them[name]["value"], without[name]["value"], rtol=1e-12)
+
+
+def test_quiet_noisy_and_new_entities_each_get_bands_of_their_own_size(tmp_path):
+    steps = np.tile([0.002, 0.01, 0.05], 40)[:, None]
+    values = 100 * np.exp((steps * np.random.default_rng(2).normal(size=(120, 120))).cumsum(axis=1))
+    values[60:, :-30] = np.nan
+    tables = {Frequency.MONTHLY: frame(series("demand", values, "2000-01"))}
+    sections = {"drivers": None, "weather": None, "models": {"m": "naive"}, "forecast": {"horizon": 1}}
+    forecast = joulecast.run(write_economy(tmp_path, tables, **sections)).forecast.set_index("entity")
+    widths = width(forecast.loc[[f"E{row}" for row in range(120)]]) / (2 * stats.norm.ppf(0.9) * steps[:, 0])
+    by_age_and_noise = widths.reshape(2, 20, 3).mean(axis=1)
+    assert by_age_and_noise.min() > 0.8
+    assert by_age_and_noise.max() < 2

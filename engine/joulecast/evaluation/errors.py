@@ -9,10 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import Flags, Floats, Series
+from joulecast.data.trailing import lagged, recency
 
 LEVELS = np.array([0.8, 0.95])
 NORMAL_QUANTILES = np.array([1.2815515655446004, 1.959963984540054])
-_PRIOR_FOLDS = 4.0  # an entity's own errors outweigh the panel's once it has this many folds
+_PRIOR_FOLDS = 8.0  # an entity's own errors outweigh what the panel implies once it has this many folds
+_ROUGHNESS_HALF_LIFE_YEARS = (18, 6)  # of annual data, and of faster data
+_PRIOR_PERIODS = 4
+_ROUNDING = 1e-10
 _FACTORS = 8
 _INDEPENDENT_ENTITIES = 5  # entities err together, so a large panel is worth only a few series
 
@@ -81,21 +85,22 @@ def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: 
         errors[fold, :, : forecast.shape[-1]] = np.where(
             relative[:, None], -np.log(np.clip(ratio, 0.05, 20)), (actual - forecast) / level[:, None]
         )
+        errors[fold] /= _youth(known, origin)[:, None]
     seen = np.isfinite(errors)
     if not seen.any():
         return None
     errors = errors[seen.any(axis=(1, 2)), :, : np.flatnonzero(seen.any(axis=(0, 1)))[-1] + 1]
-    errors[abs(errors) < 1e-10] = 0  # rounding is not error
+    errors[abs(errors) < _ROUNDING] = 0
     growth = _growth(abs(errors) / _nonzero(observed_mean(abs(errors), (0, 2)))[:, None])
     flat = errors / growth
-    size, size_without_fold = _sizes(abs(flat))
+    size, size_without_fold = _sizes(abs(flat), _roughness(known, relative, level))
     standard = flat / _nonzero(size_without_fold)[..., None]
     unit = np.nan_to_num(flat / _nonzero(np.sqrt(observed_mean(flat**2, (0, 2))))[:, None])
     seen = np.isfinite(errors)
     return ErrorModel(
         relative,
         level,
-        size,
+        size * _youth(known, known.end),
         growth,
         _quantiles(standard),
         _loadings(unit, seen),
@@ -128,18 +133,43 @@ def _growth(absolute: Floats) -> Floats:
     return curves[misfit.argmin()]
 
 
-def _sizes(absolute: Floats) -> tuple[Floats, Floats]:
-    """Each entity's mean error, drawn toward the panel's; and the same with each fold left out.
+def _youth(known: Series, origin: int) -> Floats:
+    """How much more an entity errs for having shown little of its season and trend by `origin`."""
+    years = (
+        np.isfinite(known.values[:, : max(origin + 1 - known.start, 0)]).sum(axis=-1)
+        / known.frequency.per_year
+    )
+    return np.sqrt(1 + 2 / np.maximum(years, 1) ** 2)
+
+
+def _roughness(known: Series, relative: Flags, level: Floats) -> Floats:
+    """How much each entity's yearly growth jumps about, against the panel's typical entity."""
+    seasons = known.frequency.per_year
+    logs = np.log(np.where(known.values > 0, known.values, np.nan))
+    levels = np.where(relative[:, None], logs, known.values / level[:, None])
+    growth = levels - lagged(levels, seasons)
+    jumps = abs(growth - lagged(growth, 1))
+    weights = np.isfinite(jumps) * recency(
+        levels.shape[-1], _ROUGHNESS_HALF_LIFE_YEARS[seasons > 1] * seasons
+    )
+    totals, counts = np.nansum(jumps * weights, axis=-1), weights.sum(axis=-1)
+    moves = totals > _ROUNDING * counts
+    typical = np.median(totals[moves] / counts[moves]) if moves.any() else 1
+    return (totals / typical + _PRIOR_PERIODS) / (counts + _PRIOR_PERIODS)
+
+
+def _sizes(absolute: Floats, roughness: Floats) -> tuple[Floats, Floats]:
+    """Each entity's mean error, drawn toward that of entities as rough; and the same with each fold left out.
 
     Tails are measured against the second, since a size that has seen an error makes it look small.
     """
     weights = np.isfinite(absolute).mean(axis=-1) ** 0.5
     totals = np.nan_to_num(observed_mean(absolute)) * weights
     own = totals.sum(axis=0) / _nonzero(weights.sum(axis=0))
-    panel = np.median(own[weights.any(axis=0)])
+    implied = roughness * np.median((own / roughness)[weights.any(axis=0)])
 
     def shrunk(total: Floats, weight: Floats) -> Floats:
-        return (total + _PRIOR_FOLDS * panel) / (weight + _PRIOR_FOLDS)
+        return (total + _PRIOR_FOLDS * implied) / (weight + _PRIOR_FOLDS)
 
     total, weight = totals.sum(axis=0), weights.sum(axis=0)
     is_exact = (total == 0) & (weight > 0)
