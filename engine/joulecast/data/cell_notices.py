@@ -34,7 +34,7 @@ def notices_about(series: Series, cells: Flags, topic: str, text: str, warning: 
 
 def joint_cells(series: Series) -> Flags:
     cells = np.zeros(series.values.shape, dtype=bool)
-    row_of = series.rows_by_entity()
+    row_of = series.rows_by_entity
     for entity, first, last, _ in series.joint:
         cells[row_of[entity], first - series.start : last - series.start + 1] = True
     return cells

@@ -9,9 +9,7 @@ from joulecast.data.series import Flags, Floats
 def carried_forward(values: Floats) -> Floats:
     if np.isfinite(values).all():
         return values.copy()
-    steps = np.arange(values.shape[-1])
-    latest = np.maximum.accumulate(np.where(np.isfinite(values), steps, 0), axis=-1)
-    return np.take_along_axis(values, latest, axis=-1)
+    return np.take_along_axis(values, np.maximum(latest_marked(np.isfinite(values)), 0), axis=-1)
 
 
 def carried_back(values: Floats) -> Floats:

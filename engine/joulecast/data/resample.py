@@ -43,7 +43,7 @@ def roll_up(series: Series, frequency: Frequency) -> Series:
 def _sums(series: Series, edges: Ordinals) -> Floats:
     """Between each edge and the next. A joint total counts where it lies wholly inside."""
     values = series.values.copy() if series.joint else series.values
-    row_of = series.rows_by_entity()
+    row_of = series.rows_by_entity
     for entity, low, high, total in series.joint:
         if np.searchsorted(edges, low, "right") == np.searchsorted(edges, high, "right"):
             span = slice(low - series.start, high - series.start + 1)

@@ -62,11 +62,8 @@ class Series:
         """By entity."""
         return np.asarray(np.isfinite(self.values).any(axis=-1))
 
-    def rows_by_entity(self) -> dict[str, int]:
-        return self._rows
-
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def rows_by_entity(self) -> dict[str, int]:
         """Kept, like `_totals`, so that splitting a panel into blocks is not quadratic."""
         return {entity: row for row, entity in enumerate(self.entities)}
 
@@ -114,7 +111,7 @@ class Series:
         if sources is None and tuple(entities) == self.entities:
             return self
         sources = sources or (NO_ENTITY * len(entities) if self.entities == NO_ENTITY else entities)
-        rows = np.array([self._rows.get(source, -1) for source in sources], dtype=np.int64)
+        rows = np.array([self.rows_by_entity.get(source, -1) for source in sources], dtype=np.int64)
         values = np.where((rows >= 0)[:, None], self.values[..., rows, :], np.nan)
         joint = tuple(
             total._replace(entity=entity)
@@ -136,5 +133,5 @@ class Series:
         for entity, first, last, total in self.joint:
             if last > first:  # a total of one period is a revision, not an amount
                 span = slice(first - self.start, last - self.start + 1)
-                values[..., self._rows[entity], span] = total * days[span] / days[span].sum()
+                values[..., self.rows_by_entity[entity], span] = total * days[span] / days[span].sum()
         return self.with_values(values)

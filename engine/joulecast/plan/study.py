@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from graphlib import TopologicalSorter
 
 import numpy as np
 
-from joulecast.cache import remember
 from joulecast.data.panel import Panel
 from joulecast.data.quality import quality_notices
 from joulecast.data.series import Series
@@ -74,10 +73,10 @@ class Study:
     @cached_property
     def maker(self) -> CaseMaker:
         histories = {name: panel.history for name, panel in self.panels.items()}
-        defaults = {}
-        for name, panel in self.panels.items():
-            arguments = panel.history, self.horizons[name], panel.projections
-            defaults[name] = remember(("default paths", arguments), partial(default_paths, *arguments))
+        defaults = {
+            name: default_paths(panel.history, self.horizons[name], panel.projections)
+            for name, panel in self.panels.items()
+        }
 
         def policy_paths(target: str, changes: Mapping[str, PolicyChanges]) -> dict[str, Series]:
             return self.policy_paths(

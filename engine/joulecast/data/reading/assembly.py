@@ -119,7 +119,7 @@ def _periods_of(label: str, part: Observations) -> Indices:
 
 def _with_spans(series: Series, spans: list[tuple[Joint, Observations, int]], ledger: Ledger) -> Series:
     """A total such as January and February's is kept for what its periods do not give one by one."""
-    row_of = series.rows_by_entity()
+    row_of = series.rows_by_entity
     joint: list[Joint] = []
     unused = []
     for total, part, at in sorted(spans, key=lambda span: span[0]):
