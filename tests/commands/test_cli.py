@@ -14,7 +14,9 @@ import psutil
 import pytest
 
 import joulecast
+from joulecast.cache import Cache, default_folder
 from joulecast.periods import Frequency
+from joulecast.plan.outcome import Outcome
 from simulated import economy, write_economy, write_single, write_spec
 
 ROOT = Path(__file__).parents[2]
@@ -53,8 +55,13 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
-def stored():
-    return len([path for path in Path(os.environ["JOULECAST_CACHE"]).glob("entries/*") if not path.suffix])
+def forecasts_stored():
+    """The cache also holds shared sub-results and half-written files, which are no finished tasks."""
+    cache, count = Cache(default_folder()), 0
+    for path, _ in cache.files():
+        with suppress(KeyError):
+            count += isinstance(cache[path.name], Outcome)
+    return count
 
 
 def contents(folder):
@@ -179,7 +186,7 @@ def test_after_a_fault_results_are_intact_and_the_next_run_resumes(tmp_path, fau
     joulecast.run(write_economy(tmp_path), out, cache=False)
     before, spec = contents(out), long_spec(tmp_path)
     with started(*COMMAND, "run", spec, "--out", out, "--jobs", 2) as process:
-        wait_for(lambda: stored() > 10)
+        wait_for(lambda: forecasts_stored() >= 10)
         if fault == "dead worker":
             next(
                 child
@@ -231,7 +238,7 @@ def test_a_cluster_gives_the_same_numbers_though_a_worker_is_killed(tmp_path):
         for each in (doomed, survivor):
             wait_for(lambda each=each: "Registered to" in each.stderr.readline())
         with started(*COMMAND, "run", spec, "--out", tmp_path / "out", "--cluster", address) as process:
-            wait_for(lambda: stored() > 20)
+            wait_for(lambda: forecasts_stored() >= 10)
             doomed.kill()
             assert process.poll() is None
             assert process.wait(200) == 0, process.stderr.read()
