@@ -99,7 +99,7 @@ def summarise_diff(review: Results) -> None:
             else "The data, assumptions and model are the same."
         )
     for name, rows in gaps.groupby("target", sort=False):
-        rows = _latest_of_whole(rows, review.record.targets[name])
+        rows = _latest_of_whole(rows, review.record.targets[name], "new")
         say(f"\n{_heading(rows, name, review.record.targets[name])}:")
         _print_table(rows[["scenario", "old", "new", "data", "assumptions", "model"]])
 
@@ -118,10 +118,10 @@ def summarise_outturn(review: Results) -> None:
         )
 
 
-def _latest_of_whole(rows: pd.DataFrame, target: TargetRecord) -> pd.DataFrame:
-    """The last period of the grand total or, without one, of the first entity."""
-    present = set(rows["entity"])
-    entity = next((name for name in (*target.aggregates[-1:], *target.entities) if name in present), "")
+def _latest_of_whole(rows: pd.DataFrame, target: TargetRecord, column: str = "value") -> pd.DataFrame:
+    """The last period of the grand total or, without one, of the largest entity."""
+    sizes = rows.groupby("entity", sort=False)[column].max().sort_values(ascending=False, kind="stable")
+    entity = next((name for name in (*target.aggregates[-1:], *sizes.index) if name in sizes), "")
     own = rows[rows["entity"] == entity]
     return own[own["period"] == own["period"].max()]
 

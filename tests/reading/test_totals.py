@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+import yaml
 
-from joulecast.data.hierarchy import build_tree, total_notices
+from joulecast.data.hierarchy import build_tree
 from joulecast.errors import UserError
 from joulecast.spec.forecasting import Hierarchy
 from simulated import series
@@ -23,8 +24,12 @@ def with_sum(parts, factor=1):
 
 
 def members(target, hierarchy=None):
-    tree = build_tree(target, hierarchy)
+    tree, _ = build_tree(target, hierarchy)
     return {name: [tree.entities[row] for row in rows] for name, rows in tree.aggregates.items()}
+
+
+def total_notices(target, hierarchy):
+    return build_tree(target, hierarchy)[1]
 
 
 def test_an_exact_sum_is_left_out_unless_the_spec_says_otherwise():
@@ -67,9 +72,68 @@ def test_a_row_called_total_is_not_summed_even_if_parts_are_missing():
 def test_subtotals_beside_a_total_must_be_listed(nation):
     east, west = with_sum(noisy(100, 70)), with_sum(noisy(30, 50, seed=1))
     target = panel(np.vstack([east, west, east[-1] + west[-1]]), ["A", "B", "East", "C", "D", "West", nation])
-    assert members(target) == {} and "subtotals" in total_notices(target, None)[0].text
+    assert members(target) == {}
+    assert f"not_summed: [{nation}, East, West]" in total_notices(target, None)[0].text
     stated = Hierarchy(total="All", not_summed=("East", "West", nation))
     assert members(target, stated) == {"All": ["A", "B", "C", "D"]}
+
+
+def countries(seed, count=45, years=12):
+    """Simulated: sizes that differ a thousandfold, and smooth growth."""
+    random = np.random.default_rng(seed)
+    growth = random.normal(0.01, 0.01, (count, 1)) + random.normal(0, 0.01, (count, years))
+    return (random.lognormal(13, 1.5, (count, 1)) * np.exp(growth.cumsum(axis=1))).round()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_overlapping_blocs_among_more_entities_than_periods_withhold_the_total(seed):
+    values, names = countries(seed), [f"C{at:02}" for at in range(45)]
+    assert members(panel(values, names)) == {"Total": names}
+    blocs = np.array([values[:28].sum(axis=0), values[10:30].sum(axis=0)])
+    target = panel(np.vstack([values, blocs]), [*names, "North, coast", "Union"])
+    assert members(target) == {}
+    advice = yaml.safe_load(total_notices(target, None)[0].text.split("`")[1])["hierarchy"]
+    assert members(target, Hierarchy(**advice)) == {"Total": names}
+    with pytest.raises(UserError, match="North, coast would count others twice"):
+        build_tree(target, Hierarchy(not_summed="Union"))
+    assert len(members(target, Hierarchy(not_summed=()))["Total"]) == 47
+
+
+@pytest.mark.parametrize("years", [4, 6, 10, 30])
+def test_chance_makes_no_subtotal(years):
+    names = [f"C{at:02}" for at in range(60)]
+    for seed in range(10):
+        assert members(panel(countries(seed, 60, years), names)) == {"Total": names}
+
+
+def test_a_twin_or_a_sum_of_fixed_shares_is_no_subtotal():
+    shared, others = noisy(1) * [[100], [200], [300]], noisy(70, 40, 20, 10, seed=1)
+    assert members(panel(np.vstack([shared, others, others[0]]), "ABCDEFGH")) == {"Total": list("ABCDEFGH")}
+
+
+@pytest.mark.parametrize("name", ["EU27_2020", "World", "Total Asia Pacific", "Euro area - 20 countries"])
+def test_a_name_withholds_the_total_though_its_parts_are_not_all_there(name):
+    assert members(panel(noisy(100, 70, 900), ["A", "B", name])) == {}
+
+
+@pytest.mark.parametrize("names", [("A", "Rest of World"), ("Total Asia", "Total Europe"), ("EU2710", "A")])
+def test_other_names_do_not(names):
+    assert members(panel(noisy(100, 70), names)) == {"Total": list(names)}
+
+
+def test_a_name_is_overruled_by_an_exact_total_or_by_the_spec():
+    names = ["EU27", "Others", "World"]
+    assert members(panel(with_sum(noisy(100, 70)), names)) == {"Total": names[:2]}
+    assert members(panel(noisy(100, 70, 900), names), Hierarchy(not_summed="World")) == {"Total": names[:2]}
+
+
+@pytest.mark.parametrize("whole", ["Total", "World"])
+def test_parts_that_exceed_the_whole_hold_a_subtotal(whole):
+    target = panel(noisy(100, 70, 120, 170), ["A", "B", "Bloc", whole])
+    assert members(target) == {}
+    with pytest.raises(UserError, match=rf"1\.69 times '{whole}'"):
+        build_tree(target, Hierarchy(total="All", not_summed=whole))
+    assert members(target, Hierarchy(total="All", not_summed=(whole, "Bloc"))) == {"All": ["A", "B"]}
 
 
 def test_a_class_that_sums_the_other_classes_counts_in_no_total():

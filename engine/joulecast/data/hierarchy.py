@@ -7,13 +7,12 @@ import numpy as np
 
 from joulecast.data.entities import match
 from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Flags, Floats, Series
-from joulecast.data.totals import Total, totals_by_name, totals_by_value
+from joulecast.data.summing import NOT_SUMMED, as_stated, detected
 from joulecast.errors import Key, Notice, Problem, Problems, UserError, listing, nearest
 from joulecast.periods import Ordinals
 from joulecast.spec.forecasting import Hierarchy
 
 EVERY_ENTITY = "all"
-_NOT_SUMMED = ("hierarchy", "not_summed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +41,28 @@ class Tree:
         return np.concatenate([values, self.totals(values)], axis=-2)
 
 
-def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
-    """A panel of sums always has a grand total. Groups and class totals need a declared hierarchy."""
-    entities = target.entities
-    if not _adds_up(target):
-        return Tree(entities)
-    own_totals = _own_totals(target, hierarchy)
-    if doubts := [Problem(*_doubt(target, each), _NOT_SUMMED) for each in own_totals if not each.is_certain]:
-        if hierarchy is None:
-            return Tree(entities)
-        raise UserError(*doubts)
-    is_summed = np.ones(len(entities), dtype=bool)
-    for total in own_totals:
-        is_summed &= ~total.rows
-    if not len(everything := np.flatnonzero(is_summed)):
-        raise UserError(Problem("This leaves no entity to sum.", "List only the totals.", _NOT_SUMMED))
+def build_tree(target: Series, hierarchy: Hierarchy | None) -> tuple[Tree, list[Notice]]:
+    """A panel of sums has a grand total, unless it is in doubt which entities are totals themselves."""
+    if target.aggregate != "sum" or target.entities == NO_ENTITY:
+        return Tree(target.entities), []
+    if hierarchy and (names := hierarchy.not_summed) is not None:
+        listed = (
+            selected(target.entities, names, NOT_SUMMED) if names else np.zeros(len(target.entities), bool)
+        )
+        is_summed, notices, doubt = as_stated(target, names, ~listed)
+    else:
+        is_summed, notices, doubt = detected(target)
+    if not doubt:
+        return _tree(target, hierarchy, is_summed), notices
+    if hierarchy:
+        raise UserError(doubt)
+    text = f"{doubt.what} So no grand total is given. {doubt.fix}"
+    return Tree(target.entities), [Notice("total", text, target.name, warning=True)]
+
+
+def _tree(target: Series, hierarchy: Hierarchy | None, is_summed: Flags) -> Tree:
+    """Groups and class totals need a declared hierarchy."""
+    entities, everything = target.entities, np.flatnonzero(is_summed)
     if hierarchy is None:
         return Tree(entities, {"All entities" if "Total" in entities else "Total": everything})
     aggregates = _key_totals(entities) if all(KEY_SEPARATOR in entity for entity in entities) else {}
@@ -78,48 +84,6 @@ def build_tree(target: Series, hierarchy: Hierarchy | None) -> Tree:
         problems.append(Problem(what, "Leave its rows out with the dataset's `where`, or rename it.", key))
     problems.raise_any()
     return Tree(entities, aggregates)
-
-
-def total_notices(target: Series, hierarchy: Hierarchy | None) -> list[Notice]:
-    """What `build_tree` decided unasked about entities that look like totals."""
-    if not _adds_up(target) or (hierarchy and hierarchy.not_summed is not None):
-        return []
-    notices = []
-    for total in _own_totals(target, hierarchy):
-        why = "is the sum of the others" if total.times else "is named like a total"
-        text = (
-            f"'{total.name}' {why}, so it is forecast but left out of every sum. "
-            "To count it, state `hierarchy: {not_summed: []}`."
-            if total.is_certain
-            else "{} So no grand total is given. {}".format(*_doubt(target, total))
-        )
-        notices.append(Notice("total", text, target.name, total.name, warning=True))
-    return notices
-
-
-def _adds_up(target: Series) -> bool:
-    return target.aggregate == "sum" and target.entities != NO_ENTITY
-
-
-def _own_totals(target: Series, hierarchy: Hierarchy | None) -> list[Total]:
-    if hierarchy is None or hierarchy.not_summed is None:
-        found = {each.name: each for each in totals_by_name(target)}
-        found |= {
-            each.name: each for each in totals_by_value(target) if each.times > 1 or each.name not in found
-        }
-        return list(found.values())
-    return [
-        Total(name, selected(target.entities, [name], _NOT_SUMMED), times=1, is_certain=True)
-        for name in hierarchy.not_summed
-    ]
-
-
-def _doubt(target: Series, total: Total) -> tuple[str, str]:
-    if total.times > 1:
-        what = f"In '{target.name}', others add up to {total.times} times '{total.name}', as subtotals do."
-        return what, f"List every total, as in `hierarchy: {{not_summed: [{total.name}, ...]}}`."
-    what = f"In '{target.name}', '{total.name}' is so near the sum of the others that it may be their total."
-    return what, f"If it is, state `hierarchy: {{not_summed: [{total.name}]}}`; if not, `not_summed: []`."
 
 
 def _key_totals(entities: Sequence[str]) -> dict[str, Ordinals]:

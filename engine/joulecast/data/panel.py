@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from joulecast.data.entities import join, nearest_entity
-from joulecast.data.hierarchy import Tree, build_tree, total_notices
+from joulecast.data.hierarchy import Tree, build_tree
 from joulecast.data.history import History
 from joulecast.data.masking import masked
 from joulecast.data.resample import roll_up
@@ -74,9 +74,8 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
     }
     normal = (options.weather or spec.weather).normal
     history = History(target, inputs, spec.calendar, normal, spec.seed, faster)
-    tree = build_tree(actuals, spec.hierarchy)
-    notices += total_notices(actuals, spec.hierarchy)
-    return Panel(history, actuals, tree, projections, (*notices, *_early_ends(actuals)))
+    tree, about_totals = build_tree(actuals, spec.hierarchy)
+    return Panel(history, actuals, tree, projections, (*notices, *about_totals, *_early_ends(actuals)))
 
 
 def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[Notice]]:

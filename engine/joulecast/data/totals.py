@@ -8,12 +8,20 @@ import numpy as np
 
 from joulecast.data.gaps import observed_mean
 from joulecast.data.series import KEY_SEPARATOR, Flags, Floats, Series
+from joulecast.data.subsets import parts_of
 
 SUMMARY = re.compile(
     r"\b(?:(?:sub|grand )?totale?s?|sum|summe|average|mean|annual|insgesamt|gesamt|totaal|ytd|итого|всего)\b"
     r"|合计|总计|小计|全年|平均|合計",
     re.IGNORECASE,
 )
+_WHOLE = re.compile(r"(?:grand )?totale?s?|(?:total )?world|(?:ins)?gesamt|合计|总计", re.IGNORECASE)
+_SUBTOTAL = re.compile(
+    r"\b(?:sub)?total\b|合计|总计|小计"
+    r"|^(?:world$|european union|euro area|oecd|eu[ -]?(?:15|25|27|28)(?!\d))",
+    re.IGNORECASE,
+)
+_MOST_SEARCHED, _CANDIDATES, _SEARCHED_PERIODS = 400, 20, 60
 _FEWEST_PARTS, _FEWEST_PERIODS, _MOST_LEVELS = 2, 4, 3
 _NEAR = 0.02  # a published total may hold a few small places that the file does not list
 _ROUNDING = 0.001
@@ -62,6 +70,47 @@ def totals_by_value(series: Series) -> list[Total]:
                 is_certain = is_tight and times == 1 and gap < _ROUNDING
                 found.append(Total(names[at], codes == at, times, is_certain))
     return found
+
+
+def subtotals_by_name(series: Series) -> Iterator[str]:
+    """Those called like EU27 or Total Asia, beside others that are not."""
+    for names, _ in _keys(series):
+        named = [name for name in names if _SUBTOTAL.search(name)]
+        yield from named if len(named) < len(names) else ()
+
+
+def subtotals_by_value(series: Series) -> Iterator[str]:
+    """Those that are the sum of some of the others."""
+    for names, codes in _keys(series):
+        if len(names) <= _MOST_SEARCHED:
+            yield from (names[at] for at in _sums_of_others(_sums(series, codes)))
+
+
+def exceeded_whole(series: Series, is_summed: Flags) -> tuple[str, float] | None:
+    """One left out and called Total or World, and how many times it the sum is, if that is clearly more."""
+    summed = np.nansum(series.values[is_summed], axis=0)
+    for names, codes in _keys(series):
+        for at, name in enumerate(names):
+            if _WHOLE.fullmatch(name) and not is_summed[codes == at].any():
+                whole = np.nansum(series.values[codes == at], axis=0)
+                if (whole > 0).any() and (
+                    times := np.median(summed[whole > 0] / whole[whole > 0])
+                ) > 1 + _NEAR:
+                    return name, float(times)
+    return None
+
+
+def _sums_of_others(sums: Floats) -> Iterator[int]:
+    """Only the largest rows are tried, since they are the ones that would spoil a total."""
+    order = np.argsort(-np.nansum(abs(sums), axis=-1), kind="stable")
+    values = np.nan_to_num(sums[order])
+    for at, whole in enumerate(values[:-_FEWEST_PARTS][:_CANDIDATES]):
+        periods = np.flatnonzero(whole > 0)[-_SEARCHED_PERIODS:]
+        others = values[at + 1 :, periods]
+        parts = parts_of(whole[periods], others) if len(periods) >= _FEWEST_PERIODS else None
+        # If the parts' shares never move, it is a copy of another row or may be a coincidence.
+        if parts is not None and _typical_variation(others[parts] / whole[periods]) > _STILL:
+            yield int(order[at])
 
 
 def _keys(series: Series) -> Iterator[tuple[list[str], np.ndarray]]:

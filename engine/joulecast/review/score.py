@@ -48,7 +48,7 @@ def _actuals(run: Results, name: str, spec: Spec, warehouse: Warehouse) -> pd.Da
     labels = target.frequency.labels(np.arange(first, origin + 1))
     values = past.reindex(index=target.entities, columns=labels).to_numpy()
     earlier = Series(name, target.frequency, target.entities, first, values, target.aggregate)
-    tree = build_tree(earlier, Spec.model_validate(run.record.spec).hierarchy)
+    tree, _ = build_tree(earlier, Spec.model_validate(run.record.spec).hierarchy)
     later = aligned(masked(found, spec)[0], earlier)[0].between(
         origin + 1, Period.parse(target.until).ordinal
     )
