@@ -146,9 +146,10 @@ def _target_lines(results: Results, name: str, target: TargetRecord) -> Iterator
     for row in last.itertuples():
         band = "" if pd.isna(row.lo80) else f"  (80%: {_number(row.lo80)} to {_number(row.hi80)})"
         yield f"  {row.scenario:<{last['scenario'].str.len().max()}}  {_number(row.value)}{band}"
+    scope = f", over {len(target.entities):,} entities" if len(target.entities) > 1 else ""
     for row in of_headline(results["scores"]).query("entity == ''").itertuples():
         error = f"MASE {row.mase:.2f}" if pd.isna(row.mape) else f"MAPE {row.mape:.2f}%"
-        yield f"Backtest {'as known' if row.mode == 'as_known' else 'with actual drivers'}: {error}"
+        yield f"Backtest {'as known' if row.mode == 'as_known' else 'with actual drivers'}: {error}{scope}"
 
 
 def _number(value: float) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from joulecast.report.ledger import ledger_rows
 from joulecast.report.scope import Subject
+from joulecast.report.words import Words
 
 _MOST_OF_A_TOPIC = 3
 _WORDED_HERE = ("failure", "range")
@@ -114,12 +115,7 @@ def _warnings(subject: Subject) -> Iterator[Flag]:
             said = row.text
             if row.topic == "sign" and words.language != "en":  # the engine's own notices are in English
                 said = words("flag.sign", name=row.variable, model=subject.headline)
-            about = [
-                name
-                for name in (row.entity, row.variable, row.period)
-                if name and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said)
-            ]
-            text = words("labelled", label=words.listing(about), text=said) if about else said
+            text = _placed(words, said, row.variable, row.entity, row.period)
             if not row.entity or row.entity not in shown:
                 general.append(Flag(text, scenario))
                 continue
@@ -129,6 +125,16 @@ def _warnings(subject: Subject) -> Iterator[Flag]:
         yield from general[:_MOST_OF_A_TOPIC]
         if rest := general[_MOST_OF_A_TOPIC:]:
             yield Flag(words("flag.more", n=f"{len(rest):,}"), entity=rest[0].entity)
+
+
+def _placed(words: Words, text: str, *about: str) -> str:
+    """With its variable, entity and period in front, unless it names them itself."""
+    variable, entity, period = (
+        "" if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) else name for name in about
+    )
+    where = words("subject.in", target=variable, entity=entity) if variable and entity else variable or entity
+    label = words.listing(filter(None, (where, period)))
+    return words("labelled", label=label, text=text) if label else text
 
 
 def _extrapolations(subject: Subject) -> Iterator[Flag]:
