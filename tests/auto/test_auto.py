@@ -190,6 +190,16 @@ def test_the_panel_steadies_noisy_seasons_and_keeps_its_two_kinds_apart():
     assert errors[0][::2, 7].mean() == pytest.approx(errors[0][1::2, 7].mean(), abs=0.05)
 
 
+@pytest.mark.parametrize("moved", [0, 0.04])
+def test_use_that_a_late_bill_moves_is_expected_back_next_month(moved):
+    rng = np.random.default_rng(15)
+    values = seasonal(rng, 60, 121, noise=0.005) * walk(rng, (60, 121), 0, 0.005)
+    early = rng.normal(0, moved, (60, 122))
+    panel = history(values * np.exp(np.diff(early)))
+    errors = [holdout_error(model, panel, 1) for model in (Auto(), Structural())]
+    assert errors[0] < (0.9 if moved else 1.05) * errors[1]
+
+
 def test_a_young_series_does_not_take_shared_shocks_for_its_season():
     rng = np.random.default_rng(12)
     truth = seasonal(rng, 8, 132, noise=0)

@@ -15,6 +15,7 @@ from joulecast.models.demand.folds import Fold, earned_weights, inner_folds, mea
 from joulecast.models.demand.member import Fitted, Member
 from joulecast.models.demand.response import Cleaned, fit_response
 from joulecast.models.demand.shapes import seasonal_correction
+from joulecast.models.demand.surprises import surprise_correction
 from joulecast.models.kinds.chronos import Chronos
 from joulecast.models.kinds.elasticity import Elasticity
 from joulecast.models.kinds.pooled import Pooled
@@ -85,7 +86,8 @@ class Auto(Member):
         ]
         # In its first years a series has shown too little of its seasons for the members that learn them.
         combined = np.einsum("meh,mh->eh", np.array(forecasts), weights)
-        return np.where(cleaned.years < _YOUNG_YEARS, forecasts[0], combined) + seasonal_correction(cleaned)
+        combined = np.where(cleaned.years < _YOUNG_YEARS, forecasts[0], combined)
+        return combined + seasonal_correction(cleaned) + surprise_correction(cleaned)
 
     def tables(self, learnt: Combination) -> dict[str, pd.DataFrame]:
         columns = {
