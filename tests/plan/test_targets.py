@@ -128,6 +128,17 @@ def test_as_known_a_driven_target_gets_the_forecast_of_its_driver_not_the_truth(
     assert not np.allclose(as_known["value"], as_known["actual"], rtol=1e-4)
 
 
+def test_a_load_factor_that_leaves_its_history_is_warned_of(tmp_path, results):
+    plant = {"target": "peak", "multiply": {2020: 1.25}, "reason": "Test"}
+    scenarios = {"base": {}, "peaky": {"adjustments": {"plant": plant}}}
+    ledger = joulecast.run(utility(tmp_path, scenarios=scenarios, intervals=False), jobs=1).ledger
+    (warning,) = pick(ledger, topic="load_factor").itertuples()
+    assert (warning.variable, warning.scenario, warning.warning) == ("peak", "peaky", True)
+    assert "load factor of 40%" in warning.text
+    assert "against 50% to 50%" in warning.text
+    assert not [each for each in results.record.notices if each.topic == "load_factor"]
+
+
 def test_targets_cannot_drive_each_other_in_a_circle(tmp_path):
     targets = {
         "customers": {"drivers": ["use"], "model": "mlr"},

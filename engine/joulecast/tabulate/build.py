@@ -14,7 +14,7 @@ from joulecast.results.record import Failure, TargetRecord
 from joulecast.results.tables import IMPLICIT_TOTAL
 from joulecast.tabulate import assumptions, backtests, extrapolation, forecasts, headline, reasons
 from joulecast.tabulate.frames import Pieces, gathered
-from joulecast.tabulate.load_factor import load_factor_table
+from joulecast.tabulate.load_factor import load_factor_notices, load_factor_table, load_factors
 from joulecast.tabulate.past import past_tables
 from joulecast.tabulate.policy_test import policy_verdicts
 from joulecast.tabulate.snapshot import data_tables
@@ -51,7 +51,9 @@ def tabulate(plan: Plan, done: Done, runner: Runner) -> Findings:
     chosen = {name: plan.models[name][record.headline] for name, record in findings.targets.items()}
     for name, target in study.spec.all_targets.items():
         if target.load_factor:
-            pieces += load_factor_table(chosen[name], chosen[target.load_factor], done)
+            factors = load_factors(chosen[name], chosen[target.load_factor], done)
+            pieces += load_factor_table(factors)
+            findings.notices += load_factor_notices(factors)
     tables = {name: pd.DataFrame(columns=columns) for name, columns in _ALWAYS.items()} | gathered(pieces)
     for name, keys in _SHARED_BY_TARGETS.items():
         if name in tables and len(plan.models) > 1:
