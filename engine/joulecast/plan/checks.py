@@ -25,6 +25,7 @@ def check_study(study: Study) -> None:
     if wants_totals and not any(panel.tree.aggregates for panel in study.panels.values()):
         fix = "Only a target with an `entity` and `aggregate: sum` adds up across entities."
         problems.append(Problem("There is nothing to total.", fix, ("hierarchy",)))
+    problems += [problem for each in study.recorded_products.values() for problem in each.problems()]
     for target, panel in study.panels.items():
         with problems.gather():
             if energy := spec.all_targets[target].load_factor:

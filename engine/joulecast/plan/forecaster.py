@@ -9,7 +9,7 @@ import numpy as np
 
 from joulecast.data.hierarchy import Tree
 from joulecast.data.history import History
-from joulecast.data.series import Series
+from joulecast.data.series import Floats, Series
 from joulecast.evaluation.errors import ErrorModel
 from joulecast.evaluation.folds import Fold
 from joulecast.fingerprint import fingerprint
@@ -101,7 +101,7 @@ class Forecaster:
         return self._once(("fits", origin, fingerprint(effects)), lambda: list(self._fits(origin, effects)))
 
     def fold(self, fold: Fold, mode: Mode) -> Task[Outcome]:
-        return self._once((fold, mode), lambda: self._reconciled(self._base_fold(fold, mode), fold.origin))
+        return self._once((fold, mode), lambda: self._reconciled(self._base_fold(fold, mode), fold))
 
     def errors(self, origin: int, mode: Mode) -> Task[ErrorModel | None]:
         """The errors that were known at `origin`."""
@@ -131,20 +131,26 @@ class Forecaster:
         parts = []
         for variant in dict.fromkeys(variants):
             members, historic = np.array(variants) == variant, past[variants.index(variant)]
-            for fit in self.fits(None, historic):
+            for fit in (each for each in self.fits(None, historic) if not each.block.totals):
                 predicted, source = self._predicted(
                     fit, self._without(fit.block, historic), paths, driven, label
                 )
                 parts.append((predicted, fit.rows, np.where(members, source, -1)))
-        base = task(glue.joined, parts, (len(cases), self._row_count, horizon))
-        return task(glue.adjusted, self._reconciled(base, origin), effects)
+        base = task(glue.joined, parts, (len(cases), len(self.history.entities), horizon))
+        first_year = Fold(origin, self._last_fitted, self.history.frequency.per_year)
+        return task(glue.adjusted, self._reconciled(base, first_year), effects)
 
     def named(self, *details: str) -> str:
         return ", ".join((f"{self.label} for {self.target}", *filter(None, details)))
 
+    @property
+    def _last_fitted(self) -> int:
+        until, origin = self.spec.forecast.fit_until, self.history.origin
+        return min(until.last(self.history.frequency), origin) if until else origin
+
     def _fits(self, origin: int | None, effects: Sequence[Effect]) -> Iterator[Fit]:
         if origin is None and self.spec.forecast.fit_until:
-            origin = min(self.spec.forecast.fit_until.last(self.history.frequency), self.history.origin)
+            origin = self._last_fitted
         for block in self.blocks:
             whole = self._without(block, effects)
             history = whole.at(whole.origin if origin is None else origin)
@@ -183,6 +189,8 @@ class Forecaster:
         parts = []
         for fit in self.fits(fold.fit_origin):
             block, entities = fit.block, fit.history.entities
+            if block.totals and mode == "actual":
+                continue
             view = self._once(("view", fit, origin), partial(block.history.at, origin, entities))
             own = {
                 name: self._once((series, fit), partial(narrowed, series, block.totals, entities))
@@ -192,7 +200,8 @@ class Forecaster:
             label = self.named(self._at(origin), mode, self._part(block))
             arguments = (block.model, fit.task, view, fold.horizon, own, self._narrowed(driven, fit))
             parts.append((task(steps.backtest, *arguments, label=label), fit.rows, _ONLY_FUTURE))
-        return task(glue.joined, parts, (1, self._row_count, fold.horizon))
+        rows = self.panel.tree.nodes if self.reconciles else self.history.entities
+        return task(glue.joined, parts, (1, len(rows), fold.horizon))
 
     def _predicted(
         self,
@@ -215,7 +224,7 @@ class Forecaster:
             for position, each in enumerate(paths)
         ]
         batch = {
-            name: ([narrowed(series, fit.block.totals, entities) for series in distinct[name]], taken)
+            name: ([series.for_entities(entities) for series in distinct[name]], taken)
             for name, taken in zip(names, np.array(list(futures)).T, strict=False)
         }
         horizon, history = self.study.horizons[self.target], whole.for_entities(entities)
@@ -239,24 +248,27 @@ class Forecaster:
 
     def _product(self, driven: Mapping[str, Task[Series]], origin: int, horizon: int) -> Task[Outcome]:
         factors = [driven[name] for name in self.options.product]
-        return task(glue.multiplied, factors, self.options.losses or 0, origin + 1, origin + horizon)
+        scale = self._once(("scale", origin), partial(self._scale, origin))
+        return task(glue.multiplied, factors, self.options.losses or 0, origin + 1, origin + horizon, scale)
 
-    def _reconciled(self, base: Task[Outcome], origin: int) -> Task[Outcome]:
+    def _scale(self, origin: int) -> Floats:
+        record = self.study.recorded_products.get(self.target)
+        return record.scale(origin) if record else np.ones(len(self.history.entities))
+
+    def _reconciled(self, base: Task[Outcome], at: Fold) -> Task[Outcome]:
+        """Whatever paths `base` takes, MinT sees only the engine's own, on which its weights were learnt."""
         if not self.reconciles:
             return base
         earlier = [
             (fold.origin, self._base_fold(fold, "as_known"))
             for fold in self.calibration
-            if fold.origin < origin
+            if fold.origin < at.origin
         ]
-        return task(glue.reconciled, base, earlier, self._known(origin), self.panel.tree)
+        default = self._base_fold(at, "as_known")
+        return task(glue.reconciled, base, default, earlier, self._known(at.origin), self.panel.tree)
 
     def _known(self, origin: int) -> Series:
         return self._once(("known", origin), partial(self.history.target.until, origin))
-
-    @property
-    def _row_count(self) -> int:
-        return len(self.panel.tree.nodes if self.reconciles else self.history.entities)
 
     def _at(self, origin: int) -> str:
         return f"at {self.history.frequency.label(origin)}"

@@ -29,16 +29,28 @@ def joined(parts: Sequence[tuple[Outcome, Ordinals, Ordinals]], shape: tuple[int
     return Outcome(values, failures, by_seed)
 
 
-def reconciled(base: Outcome, earlier: Sequence[tuple[int, Outcome]], known: Series, tree: Tree) -> Outcome:
-    """MinT, weighted by the first year's errors of the `earlier` folds, as far as `known` shows them."""
-    steps = known.frequency.per_year
+def reconciled(
+    outcome: Outcome, default: Outcome, earlier: Sequence[tuple[int, Outcome]], known: Series, tree: Tree
+) -> Outcome:
+    """Moves the entities in `outcome` as MinT moves them in the first year of the `default` forecast.
+
+    Its weights are the first year's errors of the `earlier` folds, as far as `known` shows them. They would
+    amplify the wider gaps that a scenario or a later year opens between a total and its parts.
+    """
+    steps, count = known.frequency.per_year, len(tree.entities)
     errors = [
-        (tree.summed(known.window(origin + 1, origin + steps)) - outcome.values[0, :, :steps]).T
-        for origin, outcome in earlier
+        (tree.summed(known.window(origin + 1, origin + steps)) - each.values[0, :, :steps]).T
+        for origin, each in earlier
     ]
-    values = mint(base.values, np.concatenate([np.empty((0, len(tree.nodes))), *errors]), tree)
-    by_seed = None if base.by_seed is None else base.by_seed[:, :, : len(tree.entities)]
-    return Outcome(values, base.failures, by_seed)
+    first_year, values = default.values[..., :steps], outcome.values[:, :count]
+    coherent = mint(first_year, np.concatenate([np.empty((0, len(tree.nodes))), *errors]), tree)
+    seasons = np.arange(values.shape[-1]) % steps
+    before, after = first_year[:, :count, seasons], coherent[..., seasons]
+    # The correction shrinks with its entity, so that one that dwindles is not pushed below zero.
+    share = np.clip(values / np.where(before == 0, np.inf, before), 0, 1)
+    of_totals = {name: failed for name, failed in default.failures.items() if name in tree.aggregates}
+    by_seed = None if outcome.by_seed is None else outcome.by_seed[:, :, :count]
+    return Outcome(values + np.nan_to_num(share * (after - before)), outcome.failures | of_totals, by_seed)
 
 
 def adjusted(outcome: Outcome, effects: Sequence[Sequence[Effect]]) -> Outcome:
@@ -61,7 +73,7 @@ def continued(past: Series, outcome: Outcome) -> Series:
 def linked(series: Series, tree: Tree, entities: Sequence[str], sources: Sequence[str]) -> Series:
     """One target, with its totals, as an input to another whose `entities` stand for `sources`."""
     nodes = replace(series.with_values(tree.summed(series.values)), entities=tree.nodes, role="driver")
-    return nodes.for_entities(entities, sources)
+    return replace(nodes, is_forecast=True).for_entities(entities, sources)
 
 
 def product(factors: Sequence[Series], losses: float, first: int, last: int) -> Floats:
@@ -70,8 +82,9 @@ def product(factors: Sequence[Series], losses: float, first: int, last: int) -> 
     )
 
 
-def multiplied(factors: Sequence[Series], losses: float, first: int, last: int) -> Outcome:
-    return Outcome(product(factors, losses, first, last))
+def multiplied(factors: Sequence[Series], losses: float, first: int, last: int, scale: Floats) -> Outcome:
+    """`scale` is by entity."""
+    return Outcome(product(factors, losses, first, last) * scale[:, None])
 
 
 def yearly(outcome: Outcome, actuals: Series, tree: Tree) -> Floats:

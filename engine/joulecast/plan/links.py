@@ -34,6 +34,16 @@ def linked_panel(
     like = warehouse.series.get(name) or max(
         (each.actuals for each in upstream.values()), key=lambda each: len(each.entities)
     )
+    if len(summed := [each for each in target.product if _is_summed(upstream[each], like)]) > 1:
+        what = (
+            f"'{name}' would multiply the totals of {listing(summed)}, "
+            "which is not the total of their products."
+        )
+        fix = (
+            f"Multiply by entity in a target of its own, `{name}_parts: {{product: "
+            f"[{', '.join(target.product)}]}}`, and give '{name}' `product: [{name}_parts]`."
+        )
+        raise UserError(Problem(what, fix, (*key, "product")))
     if name in warehouse.series:
         panel = build_panel(spec, warehouse, name)
         links = {each: link_to(panel.actuals, source, key) for each, source in upstream.items()}
@@ -66,6 +76,12 @@ def linked_panel(
     unmasked = computed({each: p.history.target for each, p in upstream.items()}, panel.actuals)
     panel = replace(panel, history=replace(panel.history, target=unmasked))
     return panel, {each: link_to(panel.actuals, source, key) for each, source in upstream.items()}
+
+
+def _is_summed(factor: Panel, target: Series) -> bool:
+    if target.entities == NO_ENTITY:
+        return len(factor.actuals.entities) > 1
+    return any(node in factor.tree.aggregates for node in match(factor.tree.nodes, target.entities))
 
 
 def link_to(target: Series, source: Panel, key: Key) -> Link:

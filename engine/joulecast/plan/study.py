@@ -15,6 +15,7 @@ from joulecast.errors import Notice, Problems
 from joulecast.evaluation.folds import Schedule, last_forecast_period, schedule_backtest
 from joulecast.plan.blocks import uses_mint
 from joulecast.plan.links import Link, linked_panel
+from joulecast.plan.products import RecordedProduct
 from joulecast.policy.policies import Policies
 from joulecast.scenarios.casemaker import CaseMaker
 from joulecast.scenarios.cases import Case
@@ -94,6 +95,19 @@ class Study:
         problems.raise_any()
         return cases
 
+    @cached_property
+    def recorded_products(self) -> dict[str, RecordedProduct]:
+        """The targets that are computed from others and that a dataset holds too."""
+        return {
+            name: RecordedProduct(
+                self.panels[name].history.target,
+                [(self.panels[each].history.target, self.links[name][each]) for each in target.product],
+                target.losses or 0,
+            )
+            for name, target in self.spec.all_targets.items()
+            if target.product and name in self.warehouse.series
+        }
+
     def lineage(self, target: str) -> list[str]:
         """The target and all that drive it."""
         return list(
@@ -111,6 +125,7 @@ class Study:
             if not self.schedules[name].scored and self.spec.backtest.origins is None:
                 text = "The history is too short to hold any of it back, so there is no backtest."
                 notices.append(Notice("backtest", text, name, warning=True))
+        notices += [notice for each in self.recorded_products.values() for notice in each.notices()]
         applied = {notice.variable for notice in notices if notice.topic == "mask"}
         for mask in self.spec.masking:
             if mask.variable not in applied:

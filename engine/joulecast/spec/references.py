@@ -1,5 +1,6 @@
 """Checks between the sections of a spec: every name refers to something, and nothing to itself."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
@@ -118,6 +119,7 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
         )
     if name not in spec.variables:
         yield from unknown([] if target.product else [name], spec.variables, "variable", key)
+        yield from _unit_problems(spec, name, target)
         return
     frequency = spec.frequency_of(name)
     if frequency in (Frequency.DAILY, Frequency.WEEKLY):
@@ -135,6 +137,25 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
                 f"'{other}' is {spec.frequency_of(other)} and must say how it rolls up to a {frequency.noun}."
             )
             yield Problem(what, fix, spec.key_of(other))
+
+
+def _unit_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]:
+    """A product with no record to match comes out in its factors' units, whatever it is labelled."""
+    units = {each: spec.unit_of(each) for each in target.product if each in spec.all_targets}
+    electric = re.compile("[kMGT]?Wh?")
+    is_rescaled = re.search("thousand|illion|000", " ".join(units.values()), re.IGNORECASE)
+    for factor, unit in units.items() if electric.fullmatch(target.unit) and not is_rescaled else ():
+        if (
+            electric.fullmatch(unit)
+            and unit != target.unit
+            and unit.endswith("h") == target.unit.endswith("h")
+        ):
+            what = f"'{factor}' is in {unit}, so '{name}' would be too, and not in {target.unit}."
+            fix = (
+                f"Write `unit: {unit}`, or convert a factor under `derived`. "
+                "If another factor counts thousands or millions, say so in its `unit`."
+            )
+            yield Problem(what, fix, ("targets", name, "unit"))
 
 
 def _use_problems(spec: Spec, targets: dict[str, Target]) -> Iterator[Problem]:
