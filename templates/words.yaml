@@ -76,6 +76,7 @@ answer.down_once: {en: ", down {rate} from {start} in {first}", zh: "，较 {fir
 answer.level: {en: ", about level with {start} in {first}", zh: "，与 {first} 年的 {start} 基本持平"}
 answer.year: {en: "{year}", zh: "{year} 年"}
 answer.none: {en: "There is no forecast for {subject}: the model {model} failed.", zh: "{subject} 没有预测结果：模型 {model} 运行失败。"}
+answer.closed: {en: "There is no forecast for {subject}: its data ended long ago.", zh: "{subject} 没有预测结果：其数据早已中断。"}
 chart.forecast: {en: "Actual and forecast {target}, by {noun}", zh: "{target} 逐{noun}实际值与预测值"}
 masked_values: {en: "Masked: not fitted or scored", zh: 已屏蔽：不参与拟合和评分}
 bands.none: {en: This run has no ranges around its forecast., zh: 本次运行未给出预测区间。}
@@ -400,6 +401,10 @@ topic.explanation: {en: "Explanation", zh: "模型说明"}
 topic.join: {en: "Join", zh: "对象匹配"}
 topic.intervals: {en: "Ranges", zh: "区间"}
 topic.early_end: {en: "Early end", zh: "提前结束"}
+topic.late_start: {en: "Late start", zh: "起始较晚"}
+topic.base_year: {en: "Base year", zh: "基准年"}
+topic.closed: {en: "Closed", zh: "已停止"}
+topic.fiscal: {en: "Fiscal year", zh: "财政年度"}
 topic.backtest: {en: "Backtest", zh: "回测"}
 topic.projection: {en: "Projection", zh: "自动外推"}
 topic.range: {en: "Range", zh: "超出范围"}

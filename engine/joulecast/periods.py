@@ -134,6 +134,8 @@ class Lag:
 
     months: int = 0
     days: int = 0
+    early: int = 0
+    """Months by which a period really ends before its ordinal does: 9 for a fiscal year to March."""
 
     @classmethod
     def parse(cls, text: str) -> "Lag":
@@ -152,13 +154,14 @@ class Lag:
         monthly = Frequency.MONTHLY
         day_after = frequency.last_day(ordinals) + 1
         month = monthly.containing(day_after)
-        into_month = np.minimum(day_after - monthly.first_day(month), monthly.days(month + self.months))
-        return monthly.first_day(month + self.months) + into_month - 1 + self.days
+        due = month + self.months - self.early
+        into_month = np.minimum(day_after - monthly.first_day(month), monthly.days(due))
+        return monthly.first_day(due) + into_month - 1 + self.days
 
     def last_published(self, frequency: Frequency, day: int) -> int:
         """The latest period whose value is known on `day`."""
-        earliest = int(frequency.containing(day - 31 * self.months - self.days)) - 2
-        candidates = np.arange(earliest, int(frequency.containing(day)) + 1)
+        earliest = int(frequency.containing(day - 31 * (self.months + abs(self.early)) - self.days)) - 2
+        candidates = np.arange(earliest, int(frequency.containing(day + 31 * abs(self.early))) + 1)
         return int(candidates[self.published(frequency, candidates) <= day].max())
 
     def __str__(self) -> str:

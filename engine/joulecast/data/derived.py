@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from joulecast.data.cell_notices import notices_about
 from joulecast.data.entities import join, nearest_entity
+from joulecast.data.fiscal import in_years_ending, pairing
 from joulecast.data.reading.sql import Query, sandbox
 from joulecast.data.resample import at_frequency
 from joulecast.data.series import KEY_SEPARATOR, NO_ENTITY, Series
@@ -17,9 +18,13 @@ from joulecast.spec.datasets import Derived
 
 
 def derive(
-    name: str, derived: Derived, frequency: Frequency, known: Mapping[str, Series]
+    name: str, derived: Derived, frequency: Frequency, known: Mapping[str, Series], target_years: set[int]
 ) -> tuple[Series, list[Notice]]:
-    """The formula's value wherever it has one. It is published when the last of its operands is."""
+    """The formula's value wherever it has one. It is published when the last of its operands is.
+
+    An annual result has the years of the annual targets, which end in the months `target_years`, if they
+    agree; and otherwise those of its first annual operand.
+    """
     key = ("derived", name, "formula")
     if derived.frequency not in (None, frequency):
         what = f"The formula uses a {frequency} variable, so it cannot be {derived.frequency}."
@@ -32,17 +37,22 @@ def derive(
                 raise query.refusal(f"There is no variable '{word}'.", fix)
         if not query.columns():
             raise query.refusal("The formula uses no variable.", "Write one like `gdp / population`.")
-        operands, notices = _aligned(name, [known[word] for word in query.columns()], frequency)
+        operands = [known[word] for word in query.columns()]
+        ends = next((each.year_ends for each in operands if each.frequency is Frequency.ANNUAL), 12)
+        if frequency is Frequency.ANNUAL and len(target_years) == 1 and ends:
+            (ends,) = target_years
+        operands, notices = _aligned(name, operands, frequency, ends)
         columns = {each.name: pa.array(each.values.ravel(), from_pandas=True) for each in operands}
         table = pa.table(columns | {"position__": pa.nulls(operands[0].values.size, pa.int8())})
         result = query.run(connection, {("source",): table})["result"].cast(pa.float64(), safe=False)
     values = np.asarray(result).reshape(operands[0].values.shape)
     lags = [each.release_lag for each in operands]
-    lag = Lag(max(lag.months for lag in lags), max(lag.days for lag in lags))
+    early = 12 - (ends or 12)
+    lag = Lag(max(lag.months - lag.early for lag in lags) + early, max(lag.days for lag in lags), early)
     is_defined = np.isfinite(values)
     series = Series(
         name, frequency, operands[0].entities, operands[0].start, np.where(is_defined, values, np.nan),
-        derived.aggregate, lag, fill=derived.fill,
+        derived.aggregate, lag, fill=derived.fill, year_ends=ends,
     )  # fmt: skip
     if not is_defined.any():
         raise UserError(
@@ -53,7 +63,9 @@ def derive(
     return series, notices + notices_about(series, undefined, "gap", text)
 
 
-def _aligned(name: str, operands: list[Series], frequency: Frequency) -> tuple[list[Series], list[Notice]]:
+def _aligned(
+    name: str, operands: list[Series], frequency: Frequency, year_ends: int | None
+) -> tuple[list[Series], list[Notice]]:
     """The operands on one grid, with the entities of the first that has the most keys."""
     for each in operands:
         if each.frequency is not frequency and not each.aggregate:
@@ -65,9 +77,10 @@ def _aligned(name: str, operands: list[Series], frequency: Frequency) -> tuple[l
         (each.entities for each in operands),
         key=lambda names: (names != NO_ENTITY, names[0].count(KEY_SEPARATOR)),
     )
-    rolled = [at_frequency(each, frequency) for each in operands]
+    notices = [notice for each in operands for notice in pairing(each, name, year_ends, ("derived", name))]
+    rolled = [at_frequency(in_years_ending(each, year_ends), frequency) for each in operands]
     first, last = min(each.start for each in rolled), max(each.end for each in rolled)
-    aligned, notices = [], []
+    aligned = []
     for each in rolled:
         joined, lacking = join(each, entities)
         aligned.append(replace(joined.between(first, last), joint=()))

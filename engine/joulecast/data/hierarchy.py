@@ -60,6 +60,14 @@ def build_tree(target: Series, hierarchy: Hierarchy | None) -> tuple[Tree, list[
     return Tree(target.entities), [Notice("total", text, target.name, warning=True)]
 
 
+def widened(tree: Tree, target: Series, hierarchy: Hierarchy | None) -> Tree:
+    """For a `target` with more entities after the tree's own, which all count."""
+    rows = np.arange(len(target.entities))
+    return _tree(
+        target, hierarchy, (rows >= len(tree.entities)) | np.isin(rows, tree.aggregates[tree.nodes[-1]])
+    )
+
+
 def _tree(target: Series, hierarchy: Hierarchy | None, is_summed: Flags) -> Tree:
     """Groups and class totals need a declared hierarchy."""
     entities, everything = target.entities, np.flatnonzero(is_summed)

@@ -8,14 +8,16 @@ from joulecast.data.aliases import read_aliases
 from joulecast.data.cell_notices import gap_cells, joint_cells, notices_about
 from joulecast.data.derived import derive
 from joulecast.data.entities import Names
+from joulecast.data.fiscal import moved
 from joulecast.data.reading.dataset import read_dataset
 from joulecast.data.reading.ledger import Ledger
 from joulecast.data.reported import chained, differenced, with_january_in_february
 from joulecast.data.series import Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.errors import Notice, Problems
-from joulecast.periods import Period
+from joulecast.periods import Frequency, Period
 from joulecast.spec.datasets import Dataset, DataSpec, Variable
+from joulecast.spec.root import Spec
 
 
 def load_datasets(spec: DataSpec) -> Warehouse:
@@ -24,7 +26,7 @@ def load_datasets(spec: DataSpec) -> Warehouse:
     with problems.gather():
         aliases = read_aliases(spec.aliases)
     whole: dict[str, Series] = {}
-    last_actual: dict[str, int] = {}  # as a day
+    last_actual: dict[str, Period] = {}
     hashes, notices = {}, []
     for source, dataset in spec.datasets.items():
         with problems.gather():
@@ -36,20 +38,28 @@ def load_datasets(spec: DataSpec) -> Warehouse:
             for name, series in read.items():
                 whole[name] = _own_values(series, dataset.variables[name], dataset, notices)
                 if dataset.actual_until:
-                    last_actual[name] = _last_day(dataset.actual_until, dataset)
+                    last_actual[name] = Period(
+                        dataset.frequency, dataset.actual_until.last(dataset.frequency)
+                    )
     problems.raise_any()
     for name, derived in spec.derived.items():
         if all(word in whole for word in derived.names if word in spec.derived):
             with problems.gather():
-                whole[name], found = derive(name, derived, spec.frequency_of(name), whole)
+                whole[name], found = derive(
+                    name, derived, spec.frequency_of(name), whole, _target_years(spec)
+                )
                 notices += found
-                if days := [last_actual[word] for word in derived.names if word in last_actual]:
-                    last_actual[name] = min(days)
+                if ends := [
+                    moved(last_actual[word], whole[word].year_ends, whole[name].year_ends)
+                    for word in derived.names
+                    if word in last_actual
+                ]:
+                    last_actual[name] = min(ends, key=lambda end: end.last(Frequency.DAILY))
     problems.raise_any()
     history, projections = dict(whole), {}
-    for name, day in last_actual.items():
+    for name, end in last_actual.items():
         series = whole[name]
-        first = int(series.frequency.containing(day + 1))
+        first = int(series.frequency.containing(end.last(Frequency.DAILY) + 1))
         history[name] = series.until(first - 1)
         if np.isfinite(series.window(first, series.end)).any():
             projections[name] = _trimmed(series.between(first, series.end))
@@ -57,8 +67,11 @@ def load_datasets(spec: DataSpec) -> Warehouse:
     return Warehouse(history, projections, hashes, tuple(dict.fromkeys(notices)), aliases)
 
 
-def _last_day(period: Period, dataset: Dataset) -> int:
-    return int(dataset.frequency.last_day(period.last(dataset.frequency)))
+def _target_years(spec: DataSpec) -> set[int]:
+    """The months in which the years of the annual targets' data end."""
+    targets = spec.all_targets if isinstance(spec, Spec) else ()
+    datasets = (dataset for target in targets for dataset in spec.datasets_of(target))
+    return {dataset.year_ends for dataset in datasets if dataset.frequency is Frequency.ANNUAL}
 
 
 def _own_values(series: Series, variable: Variable, dataset: Dataset, notices: list[Notice]) -> Series:

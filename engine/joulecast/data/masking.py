@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from joulecast.data.fiscal import moved, placed
 from joulecast.data.hierarchy import selected
 from joulecast.data.series import Series
 from joulecast.errors import Notice, listing
-from joulecast.periods import Period
+from joulecast.periods import Frequency, Period
 from joulecast.spec.forecasting import Mask
 from joulecast.spec.root import Spec
 
@@ -45,6 +46,10 @@ def masked(series: Series, spec: Spec) -> tuple[Series, list[Notice]]:
 def _spans(mask: Mask, series: Series, spec: Spec) -> Iterator[tuple[int, int]]:
     """The periods of `series` that hold any of the masked variable's hidden ones."""
     own = spec.frequency_of(mask.variable)
+    ends = series.year_ends if own is Frequency.ANNUAL else 12
+    if mask.variable not in spec.derived:
+        ends = spec.datasets_of(mask.variable)[0].year_ends
     for span in mask.spans:
-        first, last = Period(own, span.first.first(own)), Period(own, span.last.last(own))
+        ordinals = placed(span.first, ends).first(own), placed(span.last, ends).last(own)
+        first, last = (moved(Period(own, ordinal), ends, series.year_ends) for ordinal in ordinals)
         yield first.first(series.frequency), last.last(series.frequency)

@@ -1,19 +1,22 @@
 """Gathers one target and its inputs on the target's entities."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from joulecast.data.entities import join, nearest_entity
+from joulecast.data.fiscal import in_years_ending, pairing
 from joulecast.data.hierarchy import Tree, build_tree
 from joulecast.data.history import History
 from joulecast.data.masking import masked
 from joulecast.data.resample import roll_up
+from joulecast.data.roster import Roster
 from joulecast.data.series import NO_ENTITY, Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.data.weather import weather_inputs
 from joulecast.errors import Notice, Problem, Problems, UserError, listing
+from joulecast.periods import Frequency
 from joulecast.spec.root import Spec, drivers_of
 
 _MOST_NAMED = 20
@@ -26,6 +29,9 @@ class Panel:
     actuals: Series
     """The target with nothing hidden: for display, and for the totals of years that have begun."""
     tree: Tree
+    """The totals of the forecast, without the members that have closed."""
+    roster: Roster
+    """The totals of the past."""
     projections: dict[str, Series]
     """Publishers' paths for the drivers that have one."""
     notices: tuple[Notice, ...]
@@ -55,12 +61,17 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
         notices += hidden
     if options.weather:
         units = {each: spec.variables[each].unit for each in weather_names}
-        found |= weather_inputs(options.weather, found, units, target.frequency)
+        step = target.frequency if target.year_ends == 12 else Frequency.MONTHLY  # `aligned` does the rest
+        found |= weather_inputs(options.weather, found, units, step)
+    upstream = (each for each in (*drivers_of(options), *options.product) if each in spec.all_targets)
+    _require_same_years(
+        target, (warehouse.series[each] for each in upstream if each in warehouse.series), spec
+    )
     inputs, problems = {}, Problems()
     for each, series in sorted(found.items()):
         with problems.gather():
-            inputs[each], unmatched = _as_input(series, target, spec)
-            notices += [] if series.derived_from else unmatched
+            inputs[each], about_input = _as_input(series, target, spec)
+            notices += [] if series.derived_from else about_input
     problems.raise_any()
     projections = {
         each: _with_projection(found[each], warehouse.projections[each], target)
@@ -68,14 +79,16 @@ def build_panel(spec: Spec, warehouse: Warehouse, name: str, computed: Series | 
         if each in warehouse.projections
     }
     faster = {
-        each: _on_entities(found[each], target)[0]
+        each: _on_entities(in_years_ending(found[each], target.year_ends), target)[0]
         for each in driver_names
         if target.frequency.per_year < found[each].frequency.per_year <= 12
     }
     normal = (options.weather or spec.weather).normal
     history = History(target, inputs, spec.calendar, normal, spec.seed, faster)
     tree, about_totals = build_tree(actuals, spec.hierarchy)
-    return Panel(history, actuals, tree, projections, (*notices, *about_totals, *_early_ends(actuals)))
+    roster = Roster(tree, actuals, closed_after_years(spec, name))
+    notices += [*about_totals, *roster.notices()]
+    return Panel(history, actuals, roster.at(actuals.end), roster, projections, tuple(notices))
 
 
 def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[Notice]]:
@@ -83,6 +96,7 @@ def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[
     if target.entities == NO_ENTITY and len(series.entities) > 1:
         what = f"'{series.name}' has {len(series.entities)} entities, but '{target.name}' is a single series."
         raise UserError(Problem(what, "Keep one entity with `where`, or give the target an `entity`.", key))
+    notices = pairing(series, target.name, target.year_ends, key)
     joined, missing = aligned(series, target)
     if len(missing) == len(target.entities):
         what = (
@@ -93,7 +107,7 @@ def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[
     if not np.isfinite(joined.values).any():
         what = f"'{series.name}' has no complete {joined.frequency.noun} for the entities of '{target.name}'."
         raise UserError(Problem(what, "Check its `frequency`, its `aggregate` and any `masking`.", key))
-    notices = [
+    notices += [
         Notice(
             "join",
             f"No data for this entity. {nearest_entity(entity, series.entities)}",
@@ -113,7 +127,8 @@ def _as_input(series: Series, target: Series, spec: Spec) -> tuple[Series, list[
 
 
 def aligned(series: Series, target: Series) -> tuple[Series, list[str]]:
-    """`series` on the target's entities and no faster than it, and the entities that it lacks."""
+    """`series` on the target's entities and years and no faster than it, and the entities that it lacks."""
+    series = in_years_ending(series, target.year_ends)
     if series.frequency.per_year > target.frequency.per_year:
         series = roll_up(series, target.frequency)
     return _on_entities(series, target)
@@ -144,17 +159,14 @@ def _observed_part(target: Series, spec: Spec) -> Series:
     return target.for_entities(kept).until(int(whole.last_observed().max()))
 
 
-def _early_ends(target: Series) -> list[Notice]:
-    ends, label = target.with_joint_shared().last_observed(), target.frequency.label
-    return [
-        Notice(
-            "early_end",
-            f"The data end in {label(end)}, and the forecast starts after {label(target.end)}, with the "
-            "others'. Yearly totals bridge the gap. If this entity has closed, leave it out with `where`.",
-            target.name,
-            listing(target.entities_where(ends == end), 50),
-            label(end),
-            warning=True,
-        )
-        for end in np.unique(ends[ends < target.end])
-    ]
+def closed_after_years(spec: Spec, name: str) -> int:
+    own = [dataset.closed_after_years for dataset in spec.datasets_of(name)]
+    return max(own or [closed_after_years(spec, factor) for factor in spec.all_targets[name].product])
+
+
+def _require_same_years(target: Series, others: Iterable[Series], spec: Spec) -> None:
+    for other in others:
+        if other.frequency is target.frequency and other.year_ends != target.year_ends:
+            what = f"The years of '{other.name}' and '{target.name}' end in different months."
+            fix = "Targets that depend on each other need the same `fiscal_year`."
+            raise UserError(Problem(what, fix, spec.target_key(target.name)))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from joulecast.data.cell_notices import gap_cells, notices_about
 from joulecast.data.entities import join
+from joulecast.data.fiscal import in_years_ending
 from joulecast.data.gaps import carried_forward, observed_mean
 from joulecast.data.reading.ledger import counted
 from joulecast.data.resample import at_frequency
@@ -173,6 +174,7 @@ def _copy(series: Series, target: Series) -> list[Notice]:
 
 def is_copy(series: Series, target: Series) -> Flags:
     """For each of the target's entities, whether the series has its changes, at once or ahead of time."""
+    series = in_years_ending(replace(series, aggregate=series.aggregate or "sum"), target.year_ends)
     slower = min(series.frequency, target.frequency, key=lambda frequency: frequency.per_year)
     driver, goal = (
         at_frequency(replace(each, aggregate=each.aggregate or "sum"), slower)

@@ -6,7 +6,7 @@ import numpy as np
 
 from joulecast.data.gaps import carried_forward, latest_marked, observed_mean
 from joulecast.data.series import Floats, Series
-from joulecast.periods import Frequency, Lag, Ordinals
+from joulecast.periods import Frequency, Ordinals
 
 # Weekends and public holidays leave gaps of up to this many days in a complete daily series.
 LONGEST_DAILY_GAP = 4
@@ -67,6 +67,6 @@ def _aggregated(values: Floats, series: Series) -> Floats:
 def _weeks_as_days(series: Series) -> Series:
     values = np.repeat(series.values, 7, axis=-1) / (7 if series.aggregate == "sum" else 1)
     # A month's last week may end six days after the month does, and is not published before that.
-    lag = Lag(series.release_lag.months, series.release_lag.days + 6)
+    lag = replace(series.release_lag, days=series.release_lag.days + 6)
     start = int(Frequency.WEEKLY.first_day(series.start))
     return replace(series, frequency=Frequency.DAILY, start=start, values=values, release_lag=lag)

@@ -44,6 +44,10 @@ class Series:
     fill: Fill | None = None
     derived_from: str = ""
     """The declared variable whose place in a model's `inputs` also admits this one."""
+    year_ends: int | None = 12
+    """The real month in which its years end. None for years like 2019/20 whose end is not stated."""
+    is_forecast: bool = False
+    """Whether this input is another target, whose forecast is its future."""
 
     @property
     def end(self) -> int:
@@ -119,6 +123,11 @@ class Series:
             for total in self._totals.get(source, ())
         )
         return replace(self, entities=tuple(entities), values=values, joint=joint)
+
+    def first_observed(self) -> Ordinals:
+        """Each entity's earliest period with a value, or `end + 1`."""
+        never = self.end + 1
+        return np.where(np.isfinite(self.values), self.periods, never).min(axis=-1, initial=never)
 
     def last_observed(self) -> Ordinals:
         """Each entity's latest period with a value, or `start - 1`."""

@@ -1,11 +1,15 @@
 """Scores an old run's forecasts against what has happened since."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from joulecast.data.hierarchy import build_tree
+from joulecast.data.entities import match
+from joulecast.data.hierarchy import Tree, build_tree, widened
 from joulecast.data.masking import masked
-from joulecast.data.panel import aligned
+from joulecast.data.panel import aligned, closed_after_years
+from joulecast.data.roster import Roster
 from joulecast.data.series import Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.errors import Problem, UserError, nearest
@@ -47,16 +51,37 @@ def _actuals(run: Results, name: str, spec: Spec, warehouse: Warehouse) -> pd.Da
     first, origin = (Period.parse(label).ordinal for label in (past.columns[0], target.origin))
     labels = target.frequency.labels(np.arange(first, origin + 1))
     values = past.reindex(index=target.entities, columns=labels).to_numpy()
-    earlier = Series(name, target.frequency, target.entities, first, values, target.aggregate)
-    tree, _ = build_tree(earlier, Spec.model_validate(run.record.spec).hierarchy)
-    later = aligned(masked(found, spec)[0], earlier)[0].between(
-        origin + 1, Period.parse(target.until).ordinal
+    earlier = Series(
+        name, target.frequency, target.entities, first, values, target.aggregate, year_ends=found.year_ends
     )
+    old = Spec.model_validate(run.record.spec)
+    tree, _ = build_tree(earlier, old.hierarchy)
+    if tree.aggregates and (arrivals := _arrivals(found, origin, tree)):
+        earlier = earlier.for_entities([*earlier.entities, *arrivals])
+        tree = widened(tree, earlier, old.hierarchy)
+    roster = Roster(tree, _continued(earlier, found), closed_after_years(old, name))
+    # An entity that the data do not hold at all has not closed: its totals are unknown.
+    has_closed = np.isin(earlier.entities, replace(roster, actuals=earlier).closed)
+    is_unknown = np.isin(earlier.entities, aligned(found, earlier)[1]) & ~has_closed
+    summed = roster.summed(_continued(earlier, masked(found, spec)[0]))
+    later = summed.between(origin + 1, Period.parse(target.until).ordinal)
     columns = {
-        "actual": tree.summed(later.values),
-        "scale": naive_error(tree.summed(values), target.frequency.per_year)[:, None],
+        "actual": np.where(tree.summed(is_unknown[:, None] * 1.0) > 0, np.nan, later.values),
+        "scale": naive_error(summed.window(first, origin), target.frequency.per_year)[:, None],
         "is_entity": (np.arange(len(tree.nodes)) < len(tree.entities))[:, None],
     }
     return long_table(
         {"target": name}, {"entity": tree.nodes, "period": target.frequency.labels(later.periods)}, columns
     )
+
+
+def _continued(earlier: Series, found: Series) -> Series:
+    later = aligned(found, earlier)[0]
+    return earlier.with_values(np.hstack([earlier.values, later.window(earlier.end + 1, later.end)]))
+
+
+def _arrivals(found: Series, origin: int, tree: Tree) -> list[str]:
+    """Entities that began after the run. One that the data hold from their start may have been left out."""
+    is_new = found.with_joint_shared().first_observed() > max(origin, found.start)
+    known = set(match(found.entities, tree.nodes))
+    return [entity for entity in found.entities_where(is_new) if entity not in known]

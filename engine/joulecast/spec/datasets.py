@@ -33,7 +33,8 @@ from joulecast.spec.fields import (
 )
 
 MAX_SQL_CHARACTERS = 20_000
-_MONTHS = (
+CLOSED_AFTER_YEARS = 3
+MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
@@ -58,7 +59,7 @@ def matching_files(pattern: Path) -> list[Path]:
 
 def _month_number(value: Any) -> int:
     name = str(value).strip().lower().lstrip("0")
-    for number, month in enumerate(_MONTHS, 1):
+    for number, month in enumerate(MONTHS, 1):
         if name in (month, month[:3], str(number)):
             return number
     raise ValueError(f"'{value}' is not a month. Write it like March, or 3.")
@@ -157,7 +158,14 @@ class Dataset(Options):
     """How long after a period's end its value is published."""
     actual_until: SpecPeriod | None = None
     """Where the file's history ends and its publisher's projections begin."""
+    closed_after_years: PositiveInt = CLOSED_AFTER_YEARS
+    """An entity of a summed target that has been silent for this long counts in no later total."""
     variables: Annotated[ByName[Variable], Field(min_length=1)]
+
+    @property
+    def year_ends(self) -> int:
+        """Fiscal months and quarters go to their calendar places, so only years can end elsewhere."""
+        return self.fiscal_year.ends if self.fiscal_year and self.frequency is Frequency.ANNUAL else 12
 
     @property
     def has_entities(self) -> bool:
@@ -283,6 +291,10 @@ class DataSpec(Options):
             if each in found:
                 found.update(derived.names)
         return found
+
+    def datasets_of(self, name: str) -> list[Dataset]:
+        sources = self.sources_of(name)
+        return [dataset for dataset in self.datasets.values() if sources & dataset.variables.keys()]
 
     def key_of(self, name: str) -> Key:
         for source, dataset in self.datasets.items():

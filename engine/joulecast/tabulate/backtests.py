@@ -1,6 +1,7 @@
 """The tables of the backtest."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,12 @@ def backtest_rows(plans: Mapping[str, ModelPlan], done: Done) -> pd.DataFrame:
         forecaster = next(iter(plans.values())).forecaster
         target, schedule = forecaster.history.target, forecaster.study.schedules[forecaster.target]
         tree, frequency = forecaster.tested_tree, target.frequency
-        summed = target.with_values(tree.summed(target.values))
+        roster = (
+            replace(forecaster.panel.roster, everyone=tree)
+            if not tree.aggregates
+            else forecaster.panel.roster
+        )
+        summed, trees = roster.summed(target), {fold: roster.at(fold.origin) for fold in schedule.scored}
         scales = {
             fold: naive_error(summed.window(target.start, fold.origin), frequency.per_year)
             for fold in schedule.scored
@@ -33,7 +39,7 @@ def backtest_rows(plans: Mapping[str, ModelPlan], done: Done) -> pd.DataFrame:
         for label, plan in plans.items():
             for (mode, fold), banded in plan.folds.items():
                 actual = summed.window(fold.origin + 1, fold.origin + len(steps))
-                value = tree.summed(done[banded.outcome].values[0, :, : len(steps)])
+                value = trees[fold].summed(done[banded.outcome].values[0, :, : len(steps)])
                 bounds = done[banded.bounds][0][..., : len(steps)] if banded.bounds else None
                 values = {"actual": actual, "value": value, **bound_columns(bounds), "horizon": steps}
                 values |= {"scale": scales[fold][:, None], "is_entity": is_entity[:, None]}

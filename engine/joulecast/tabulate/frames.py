@@ -46,6 +46,11 @@ def percent_change(before: Floats, after: Floats, years: float | Floats = 1) -> 
     return 100 * (ratio ** (1 / np.where(usable, years, 1)) - 1)
 
 
+def without_entities(pieces: Iterable[Piece], names: Collection[str]) -> Pieces:
+    for table, rows in pieces:
+        yield table, rows[~rows["entity"].isin(names)] if names and "entity" in rows else rows
+
+
 def gathered(pieces: Iterable[Piece]) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {}
     for name, rows in pieces:

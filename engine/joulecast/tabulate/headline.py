@@ -87,6 +87,8 @@ def failures_of(plan: ModelPlan, done: Done) -> Iterator[Failure]:
             unexplained = Failed("There are no values to fit on, or a target that it needs has no forecast.")
             for row in np.flatnonzero(np.isnan(outcome.values).any(axis=(0, 2))):
                 failures.setdefault(forecaster.history.entities[row], unexplained)
+            for entity in forecaster.panel.roster.closed:
+                failures.pop(entity, None)
         for entity, failed in failures.items():
             entities, origins = found.setdefault((failed, bool(origin)), ({}, {}))
             entities[entity] = origins[origin] = None

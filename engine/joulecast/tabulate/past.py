@@ -17,13 +17,13 @@ _STATUSES = np.array(["missing", "masked", "joint", "observed", "unpublished"], 
 
 
 def past_tables(study: Study, panel: Panel) -> Pieces:
-    actuals, tree, keys = panel.actuals, panel.tree, {"target": panel.name}
+    actuals, tree, keys = panel.actuals, panel.roster.everyone, {"target": panel.name}
     hidden = np.isfinite(actuals.values) & ~panel.history.observed
-    values = {"value": tree.summed(actuals.values), "masked": tree.summed(hidden * 1.0) > 0}
+    values = {"value": panel.roster.summed(actuals).values, "masked": tree.summed(hidden * 1.0) > 0}
     yield "history", long_table(keys, {"entity": tree.nodes, "period": _labels(actuals)}, values)
-    yearly = whole_years(actuals)
+    yearly = whole_years(actuals, panel.roster)
     axes = {"entity": tree.nodes, "period": _labels(yearly)}
-    yield "annual_history", long_table(keys, axes, {"value": tree.summed(yearly.values)})
+    yield "annual_history", long_table(keys, axes, {"value": yearly.values})
     for name, series in panel.history.inputs.items():
         rows = slice(1) if is_shared(study, series) else slice(None)
         axes = {

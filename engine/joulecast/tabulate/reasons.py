@@ -14,12 +14,16 @@ from joulecast.plan.execute import Done
 from joulecast.plan.plan import ModelPlan, Split
 from joulecast.scenarios.variations import STEP
 from joulecast.tabulate.backtests import in_sample
-from joulecast.tabulate.frames import Pieces, long_table, year_labels
+from joulecast.tabulate.frames import Pieces, long_table, without_entities, year_labels
 
 _PLAIN_CORRELATION, _SLIGHT = 0.5, 0.02
 
 
 def reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
+    return without_entities(_reason_tables(plan, done, is_headline), plan.forecaster.panel.roster.closed)
+
+
+def _reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
     forecaster = plan.forecaster
     panel, label = forecaster.panel, forecaster.label
     for name, split in plan.attributions.items():
@@ -28,9 +32,9 @@ def reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
         yield "attribution", _by_cause(plan, done, keys, split)
     if not is_headline:
         return
-    past = whole_years(panel.actuals)
+    past = whole_years(panel.actuals, panel.roster)
     for name, split in plan.growth.items():
-        trend = done[split.base] - panel.tree.summed(past.window(past.end, past.end))
+        trend = done[split.base] - past.window(past.end, past.end)
         keys = {"target": panel.name, "scenario": name, "since": str(past.end), "model": label}
         yield "growth_split", _by_cause(plan, done, keys, replace(split, idle=[]), trend)
     scenario = next(iter(plan.scenarios))
@@ -122,16 +126,16 @@ def sign_notices(plan: ModelPlan, done: Done) -> Iterator[Notice]:
 def normalised_table(plans: list[ModelPlan], done: Done) -> Pieces:
     """From the first of `plans` that can tell."""
     for plan in plans:
-        actuals, tree = plan.forecaster.panel.actuals, plan.forecaster.panel.tree
+        actuals, roster = plan.forecaster.panel.actuals, plan.forecaster.panel.roster
         arrays = [done[part.task].normalised for part in plan.final_fit]
-        normalised = tree.summed(in_sample(plan.final_fit, arrays, actuals.values.shape, actuals.start))
+        own = actuals.with_values(in_sample(plan.final_fit, arrays, actuals.values.shape, actuals.start))
+        normalised, nodes = roster.summed(own).values, roster.everyone.nodes
         if np.isfinite(normalised).any():
-            axes = {"entity": tree.nodes, "period": actuals.frequency.labels(actuals.periods)}
-            values = {"actual": tree.summed(actuals.values), "normalised": normalised}
+            axes = {"entity": nodes, "period": actuals.frequency.labels(actuals.periods)}
+            values = {"actual": roster.summed(actuals).values, "normalised": normalised}
             yield "normalised", long_table({"target": actuals.name}, axes, values, np.isfinite(normalised))
-            years = whole_years(actuals)
-            yearly = tree.summed(whole_years(actuals.with_values(normalised[: len(tree.entities)])).values)
-            axes = {"entity": tree.nodes, "period": year_labels(years.periods)}
-            values = {"actual": tree.summed(years.values), "normalised": yearly}
+            years, yearly = whole_years(actuals, roster), whole_years(own, roster).values
+            axes = {"entity": nodes, "period": year_labels(years.periods)}
+            values = {"actual": years.values, "normalised": yearly}
             yield "annual_normalised", long_table({"target": actuals.name}, axes, values, np.isfinite(yearly))
             return

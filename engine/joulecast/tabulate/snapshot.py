@@ -56,4 +56,4 @@ def _series(name: str, variable: VariableRecord, rows: pd.DataFrame, totals: pd.
     values = np.full((len(entities), max(ends) - start + 1), np.nan)
     values[entities.get_indexer(rows["entity"]), periods - start] = rows["value"]
     whole = Series(name, variable.frequency, tuple(entities), start, values, variable.aggregate, variable.lag)
-    return replace(whole, joint=joint, fill=variable.fill)
+    return replace(whole, joint=joint, fill=variable.fill, year_ends=12 - variable.lag.early)

@@ -71,9 +71,12 @@ def assembled(
             if spans:
                 places, amounts = places[places >= 0], amounts[places >= 0]
             values.reshape(-1)[places] = amounts
+    is_unstated = not dataset.fiscal_year and any(part.dates.is_fiscal for part in parts)
     series = Series(
-        name, frequency, entities, start, values, variable.aggregate, dataset.release_lag, fill=variable.fill
-    )
+        name, frequency, entities, start, values, variable.aggregate,
+        replace(dataset.release_lag, early=12 - dataset.year_ends),
+        fill=variable.fill, year_ends=None if is_unstated else dataset.year_ends,
+    )  # fmt: skip
     if np.count_nonzero(np.isfinite(values)) < sum(len(part.values) for part in parts) - len(spans):
         raise UserError(*_duplicates(series, parts, [each.of(slice(None)) for each in positions]))
     series = _with_spans(series, spans, ledger) if spans else series

@@ -38,6 +38,8 @@ class Dates:
     units: list[str]
     """What the spelling names, whether or not that suits the frequency. Empty if it names nothing."""
     assumed: list[str]
+    is_fiscal: bool = False
+    """Whether they are years that are spelt as fiscal ones."""
 
 
 def meanings_of(spelling: str, time_format: str | None) -> Meanings:
@@ -140,9 +142,10 @@ def _dates(chosen: Sequence[Meaning | None], frequency: Frequency, fiscal: Fisca
     by_month = np.array([unit in ("month", "quarter", "year") for unit in units], dtype=bool)
     days = np.where(by_month[:, None], Frequency.MONTHLY.first_day(bounds), bounds)
     if frequency is Frequency.ANNUAL:
+        is_fiscal = any(meaning and meaning.fiscal for meaning in chosen)
         # A fiscal year goes by the year in which it ends, so that it is never known before it is over.
         months = Frequency.MONTHLY.containing(days[:, 1]) + 12 - (fiscal.ends if fiscal else 12)
-        return Dates(months // 12, months // 12, is_read, units, assumed)
+        return Dates(months // 12, months // 12, is_read, units, assumed, is_fiscal)
     return Dates(frequency.containing(days[:, 0]), frequency.containing(days[:, 1]), is_read, units, assumed)
 
 

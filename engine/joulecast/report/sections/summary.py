@@ -42,8 +42,15 @@ def _answers(subject: Subject) -> Iterator[Block]:
         [answer(subject, end) for end in ends.itertuples()], ends, "lead", stand_ins=subject.stand_ins
     )
     if missing := sorted(set(subject.entities) - set(ends["entity"])):
+        notices = subject.scope.record.notices
+        closed = {each.entity for each in notices if (each.topic, each.variable) == ("closed", subject.name)}
         texts = [
-            words("answer.none", subject=_named(subject, name), model=subject.headline) for name in missing
+            words(
+                "answer.closed" if name in closed else "answer.none",
+                subject=_named(subject, name),
+                model=subject.headline,
+            )
+            for name in missing
         ]
         yield sentences(texts, pd.DataFrame({"entity": missing}), "lead", stand_ins=subject.stand_ins)
 
