@@ -96,7 +96,7 @@ class Roster:
             text = f"The data begin in {period}, and count in totals only from then."
             if is_visible := share >= _VISIBLE_STEP:
                 text += (
-                    f" That makes a step of {share:.0%} in '{self.everyone.nodes[-1]}', "
+                    f" They are then {share:.0%} of '{self.everyone.nodes[-1]}', which makes a step in it, "
                     "unless the demand moved from other entities."
                 )
             notices.append(Notice("late_start", text, target.name, names, period, warning=is_visible))
