@@ -20,6 +20,8 @@ _ROUGH = 0.04  # the variance of a month's own part of a season, against the smo
 _WARM_UP = 8
 _SCALE_MEMORY = 48
 _RUN_OF_A_SHIFT = 3
+_PLAIN = 2  # times the limit: of annual data, two such years running are a shift
+_RETURN_YEARS = 3
 
 
 class Dynamics(NamedTuple):
@@ -72,7 +74,7 @@ def filtered(columns: Floats, bank: Sequence[Dynamics], seasons: int) -> Filtere
     expected = np.empty((length, *state.shape[1:]))
     trust, shifted = np.ones(variances.shape), np.zeros(variances.shape, dtype=bool)
     runs = np.zeros((length + seasons, len(bank), count))  # signed length of the run of outliers
-    scale = np.zeros((len(bank), count))
+    scale, leap, leapt_at = np.zeros((3, len(bank), count))
     for step in range(length):
         expected[step] = state[LEVEL] + state[PASSING] + state[SEASONS + step % seasons]
         surprise = (values[step] - expected[step]) * seen[step]
@@ -81,7 +83,14 @@ def filtered(columns: Floats, bank: Sequence[Dynamics], seasons: int) -> Filtere
         if (outlying := size > limit).any():
             sign = np.sign(surprise[0]) * outlying
             run = sign * (np.maximum(runs[step - 1] * sign, 0) + 1)
-            shifted[step] = np.abs(run) >= _RUN_OF_A_SHIFT
+            # One value is enough to show that a slump or a surge is over.
+            is_back = (np.abs(surprise[0] + leap) < size / 2) & (step - leapt_at <= _RETURN_YEARS * seasons)
+            needed = _RUN_OF_A_SHIFT - (size > _PLAIN * limit) * (seasons == 1)
+            shifted[step] = (np.abs(run) >= needed) | outlying & is_back
+            leap, leapt_at = (
+                np.where(shifted[step], surprise[0], leap),
+                np.where(shifted[step], step, leapt_at),
+            )
             runs[step] = run * ~shifted[step]
             recurring = (runs[step - seasons] * sign > 0) & (seasons > 1)
             trust[step] = np.where(outlying & ~recurring, limit / np.maximum(size, _SMALLEST_OUTLIER), 1)

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 
 from joulecast.cache import remember
-from joulecast.data.gaps import carried_forward, seasonally_interpolated
+from joulecast.data.gaps import carried_forward, observed_mean, seasonally_interpolated
 from joulecast.data.history import Futures, History
 from joulecast.data.scale import Scale
 from joulecast.data.series import Floats, Series
-from joulecast.data.smoothing import exact_sequel, smoothed
+from joulecast.data.smoothing import FASTEST_GROWTH, Smoothed, exact_sequel, smoothed
+from joulecast.data.trailing import lagged
 from joulecast.data.weather import latest_years, normal_weather
 from joulecast.periods import Period
 
 _YEARS_OF_MEMORY = (40, 15)  # of annual data, and of faster data
 _HORIZON_STEP_YEARS = 4
+_LEAST_PERSISTENCE = 0.3
 
 
 def project(history: History, horizon: int, told: Mapping[str, Series] | None = None) -> Futures:
@@ -69,6 +71,26 @@ def _trend(series: Series) -> Floats:
 
 def _continued(recent: Floats, seasons: int, horizon: int) -> Floats:
     scale = Scale.of(recent)
-    path = scale.values(smoothed(scale.past_levels(recent), seasons, horizon).forecast)
+    fit = smoothed(scale.past_levels(recent), seasons, horizon)
+    path = scale.values(fit.without_growth + _settling(fit, seasons))
     exact = exact_sequel(recent, seasons, horizon)
     return np.where(np.isfinite(exact), exact, path)
+
+
+def _settling(fit: Smoothed, seasons: int) -> Floats:
+    """The filters' growth, which may be that of a boom or a slump, returning to the history's steady growth.
+
+    It returns as fast as past swings did. A rate that only cycles, like unemployment, has none to return to.
+    """
+    yearly = fit.softened - lagged(fit.softened, seasons)
+    mean = np.nan_to_num(observed_mean(yearly))[:, None]
+    swings = yearly - mean
+    variance = np.nan_to_num(observed_mean(swings**2))[:, None] + 1e-12
+    persistence = np.nan_to_num(observed_mean(swings * lagged(swings, seasons)))[:, None] / variance
+    years = np.maximum(np.isfinite(yearly).sum(axis=-1, keepdims=True) / seasons, 1)
+    steady = mean * mean**2 / (mean**2 + variance / years)
+    steady = steady.clip(-FASTEST_GROWTH, FASTEST_GROWTH)
+    steps = np.diff(fit.growth, prepend=0)
+    lasting = np.clip(steps, *np.sort([steady, steady / 2], axis=0) / seasons)
+    kept = persistence.clip(_LEAST_PERSISTENCE, 1) ** (np.arange(steps.shape[-1]) / seasons)
+    return np.cumsum(lasting + (steps - lasting) * kept, axis=-1)

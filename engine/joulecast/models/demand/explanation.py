@@ -14,6 +14,7 @@ from joulecast.models.demand.effects import Term, weather_terms
 from joulecast.models.demand.response import Cleaned
 
 _LISTED_BELOW = 0.75  # the weight under which a value counts as an outlier
+_WARNED_ABOVE = 0.1  # the share of its level by which a forecast is off, if the latest outlier lasts
 
 
 def explained(cleaned: Cleaned) -> Explanation:
@@ -30,7 +31,12 @@ def explained(cleaned: Cleaned) -> Explanation:
         tables={
             "coefficients": pd.concat(_coefficients(cleaned), ignore_index=True).dropna(subset="estimate")
         },
-        notices=(*response.notices, *calendar_notices(history), *_outliers(cleaned, fitted)),
+        notices=(
+            *response.notices,
+            *calendar_notices(history),
+            *_breaks(cleaned),
+            *_outliers(cleaned, fitted),
+        ),
         ignored_inputs=tuple(name for name in history.inputs if name not in used),
     )
 
@@ -99,18 +105,33 @@ def _coefficients(cleaned: Cleaned) -> Iterator[pd.DataFrame]:
     yield rows("trend", response.long_run.trend[:, 0], np.nan, "yearly growth beyond the drivers")
 
 
+def _breaks(cleaned: Cleaned) -> Iterator[Notice]:
+    target, breaks = cleaned.history.target, cleaned.response.long_run.breaks
+    for name, own in zip(cleaned.response.drivers, np.moveaxis(breaks, -1, 0), strict=True):
+        if (rows := own.any(axis=-1)).any():
+            back = own.shape[-1] - 1 - own.any(axis=0).argmax()
+            year = (target.end - back * cleaned.seasons) // cleaned.seasons
+            text = (
+                f"'{name}' leaps around {year}{target.naming(rows)}, and {target.name} does not follow. "
+                "Its elasticity leaves those years out. If it was rebased or redefined, splice its two parts."
+            )
+            yield Notice("input", text, name, warning=True)
+
+
 def _outliers(cleaned: Cleaned, fitted: Floats) -> Iterator[Notice]:
     target, smoothed = cleaned.history.target, cleaned.smoothed
     without_log = cleaned.history.observed & np.isnan(cleaned.levels)
     listed = cleaned.history.observed & ((smoothed.trust < _LISTED_BELOW) | smoothed.shifted) | without_log
+    unsettled = np.abs(smoothed.surprises[:, -1]) * (1 - smoothed.trust[:, -1]) > _WARNED_ABOVE
     for row, column in np.argwhere(listed):
         text = f"{target.values[row, column]:.6g}, where about {fitted[row, column]:.6g} was expected, "
         if without_log[row, column]:
             text = f"{target.values[row, column]:g} in an otherwise positive series is given no weight."
         elif smoothed.shifted[row, column]:
-            text += "is the third such value running, and is taken as a new level."
+            text += "is taken as a new level."
         else:
             text += f"is given {smoothed.trust[row, column]:.0%} of the usual weight."
-        yield Notice(
-            "outlier", text, target.name, target.entities[row], target.frequency.label(target.start + column)
-        )
+        if is_open := bool(unsettled[row] and column == cleaned.length - 1):
+            text += " It is the latest value: if the change lasts, add it as an adjustment."
+        period = target.frequency.label(target.start + column)
+        yield Notice("outlier", text, target.name, target.entities[row], period, warning=is_open)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,12 +15,15 @@ Bounds = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
 _PRIOR_TOTAL = 0.6  # demand grows this much with all its drivers together, until the data say otherwise
 _PRIOR_SPREAD = 0.4
-_TREND_SPREAD = (0.02, 0.003)  # without drivers that could account for growth, and with them
+_FREE_TREND, _SLIGHT_TREND = 0.02, 0.003  # the spread of yearly growth beyond the drivers'
+_CLEAR, _CLEAR_RISE = 2, 6  # standard errors
+_LEAP = 4  # standard deviations of a driver's growth
 _LARGEST_ELASTICITY = 3
 _HALF_LIFE_YEARS = 10
 _LONGEST_SPAN = 2
 _CATCH_UP_SPREAD = 0.008  # yearly growth for each unit of log distance from the panel
 _FURTHEST = 3
+_regression = partial(shrunk_regression, shared_shocks=True, free_start=True)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class LongRun:
     errors: Floats
     trend: Floats
     """(entity, 1): yearly growth that no driver accounts for."""
+    breaks: Flags
+    """(entity, year, driver): leaps that demand did not follow. The last year ends with the history."""
 
 
 def fit_long_run(
@@ -64,10 +70,20 @@ def fit_long_run(
 
     # What is estimated is the part beyond the immediate effect, so that entities keep their differences.
     target = growth[0] - np.einsum("etk,ek->et", rates, immediate.each)
-    count, trend_spread = len(drivers), _TREND_SPREAD[bool(proportional.any())]
-    calm = _calmness(growth)
-    spread = np.array([*(_PRIOR_SPREAD * calm), trend_spread] + [_CATCH_UP_SPREAD] * count)
-    free = shrunk_regression(terms, target, weights, Prior(np.zeros(len(spread)), spread), shared_shocks=True)
+    count, calm = len(drivers), _calmness(growth)
+    unclaimed = max(_PRIOR_TOTAL - np.abs(immediate.common[proportional]).sum(), 0)
+    expected = np.zeros(2 * count + 1)
+    expected[:count] = unclaimed * calm * proportional / max((calm * proportional).sum(), 1)
+    spread = np.array([*(_PRIOR_SPREAD * calm), _FREE_TREND] + [_CATCH_UP_SPREAD] * count)
+    breaks = np.zeros(rates.shape, dtype=bool)
+    if proportional.any():
+        loose, breaks = _fit_without_leaps(terms, target, weights, Prior(expected, spread), proportional)
+        weights = weights * ~breaks.any(axis=-1)
+        is_constrained = stated or trend_bounds != UNBOUNDED
+        spread[count] = np.hypot(
+            _FREE_TREND if is_constrained else _SLIGHT_TREND, _proven_trend(loose, count)
+        )
+    free = _regression(terms, target, weights, Prior(np.zeros(len(spread)), spread))
     sign = _signs(growth[0], rates, immediate, Shrunk(*(part[..., :count] for part in free)))
     # The mean of a coefficient known to have one sign lies about half its standard error from zero.
     least = np.where(proportional, free.common_error[:count] / 2, -np.inf)
@@ -76,18 +92,49 @@ def fit_long_run(
     for at, (least_stated, most_stated) in stated.items():  # an open side keeps its default where it can
         low[at] = least_stated if np.isfinite(least_stated) or low[at] > most_stated else low[at]
         high[at] = most_stated if np.isfinite(most_stated) or high[at] < least_stated else high[at]
-    unclaimed = max(_PRIOR_TOTAL - np.abs(immediate.common[proportional]).sum(), 0)
-    shares = calm * proportional / ((calm * proportional).sum() or 1)
     prior = Prior(
-        np.append(sign * shares * unclaimed, np.zeros(count + 1)),
+        np.append(sign * expected[:count], expected[count:]),
         spread,
         np.append(low - immediate.common, [trend_bounds[0]] + [-np.inf] * count),
         np.append(high - immediate.common, [trend_bounds[1]] + [0] * count),
     )
-    fit = shrunk_regression(terms, target, weights, prior, shared_shocks=True)
+    fit = _regression(terms, target, weights, prior)
     elasticities = np.clip(immediate.each + fit.each[:, :count], low, high)
     trend = fit.each[:, count] + np.einsum("ek,ke->e", fit.each[:, count + 1 :], distance[..., -1])
-    return LongRun(elasticities, fit.each_error[:, :count] * (low < high), trend[:, None])
+    return LongRun(elasticities, fit.each_error[:, :count] * (low < high), trend[:, None], breaks)
+
+
+def _fit_without_leaps(
+    terms: Floats, target: Floats, weights: Floats, prior: Prior, proportional: Flags
+) -> tuple[Shrunk, Flags]:
+    """A fit with any trend, on ordinary years, and the leaps (entity, year, driver) that contradict it.
+
+    One rebased index would otherwise outweigh all other years. A price that leapt once contradicts nothing.
+    """
+    count = len(proportional)
+    apart = terms[..., :count] - np.median(terms[..., :count], axis=1, keepdims=True)
+    usual = np.stack([noise_of(each) for each in np.moveaxis(apart, -1, 0)], axis=-1)
+    leaps = (np.abs(apart) > _LEAP * usual) & proportional
+    centre = prior.mean.copy()
+    centre[count] = np.nan_to_num(
+        observed_median(np.where(weights > 0, target - terms @ centre, np.nan).ravel())
+    )
+    ordinary = weights * ~leaps.any(axis=-1)
+    fit = _regression(terms, target, ordinary, prior._replace(mean=centre))
+    misfit = np.where(weights > 0, target - np.einsum("etk,ek->et", terms, fit.each), np.nan)
+    effects = apart * fit.each[:, None, :count]
+    doubt = np.hypot(apart * fit.each_error[:, None, :count], noise_of(misfit)[..., None])
+    is_ignored = np.abs(misfit[..., None] + effects) < np.abs(effects) / 3
+    return fit, leaps & is_ignored & (np.abs(effects) > _CLEAR * doubt)
+
+
+def _proven_trend(fit: Shrunk, at: int) -> float:
+    """Growth is credited to the drivers, except for what is clearly beyond them.
+
+    Noise in a growing driver lowers its elasticity and leaves a false upward trend, so that needs more proof.
+    """
+    trend, error = fit.each[:, at].mean(), min(fit.common_error[at], fit.each_error[:, at].mean())
+    return np.sqrt(max(trend**2 - ((_CLEAR_RISE if trend > 0 else _CLEAR) * error) ** 2, 0))
 
 
 def _calmness(growth: Floats) -> Floats:
@@ -107,4 +154,4 @@ def _signs(growth: Floats, rates: Floats, immediate: Shrunk, free: Shrunk) -> Fl
     total = immediate.common + free.common
     clear = (total < -3 * free.common_error) & (immediate.common <= 0) & (np.nansum(products, axis=0) < 0)
     at_once = immediate.common < -3 * immediate.common_error
-    return np.where((total < 0) & (alone | at_once) | clear, -1.0, 1.0)
+    return np.where((total < -free.common_error / 2) & alone | (total < 0) & at_once | clear, -1.0, 1.0)

@@ -11,6 +11,7 @@ SMALLEST_PANEL = 5
 _TYPICAL_NOISE = 0.02
 _DEGREES_OF_FREEDOM = 5
 _ROUNDS = 6
+_FIRST_FREEDOM = 100
 _SHARED_CORRELATION = 0.7
 _SMALLEST_SHOCK = 1e-3
 _PINNED = 1e14
@@ -41,13 +42,19 @@ def noise_of(residuals: Floats) -> Floats:
 
 
 def shrunk_regression(
-    terms: Floats, target: Floats, weights: Floats, prior: Prior, shared_shocks: bool = False
+    terms: Floats,
+    target: Floats,
+    weights: Floats,
+    prior: Prior,
+    shared_shocks: bool = False,
+    free_start: bool = False,
 ) -> Shrunk:
     """Each entity's coefficients, drawn toward the panel's as far as the entities turn out to agree.
 
     `terms` is (entity, row, term) and `target` (entity, row), NaN for a row to skip. Errors are Student's t.
     With `shared_shocks`, each row also has an error that all entities share, so that one recession in
-    fifty states is not taken for fifty pieces of evidence.
+    fifty states is not taken for fifty pieces of evidence. With `free_start`, the first round hardly pools:
+    on few rows, an entity that differs from the rest would otherwise pass for a noisy one.
     """
     count, _, width = terms.shape
     known, filled = np.isfinite(target), np.nan_to_num(target)
@@ -63,7 +70,8 @@ def shrunk_regression(
         weight = known * weights * (_DEGREES_OF_FREEDOM + 1) / (_DEGREES_OF_FREEDOM + surprise) / noise**2
         weighted = (terms * weight[..., None]).swapaxes(1, 2)
         information, evidence = weighted @ terms, weighted @ filled[..., None]
-        pull = np.linalg.inv(between)
+        is_free = free_start and not round_
+        pull = np.linalg.inv(_FIRST_FREEDOM * between if is_free else between)
         doubt = np.linalg.inv(information + pull)
         pooled = (pull @ doubt @ information).sum(axis=0) + np.diag(prior.spread**-2.0)
         pooled_evidence = (pull @ doubt @ evidence).sum(axis=0)[:, 0] + prior.mean / prior.spread**2
@@ -83,9 +91,10 @@ def shrunk_regression(
         else:
             common = _within_bounds(pooled, pooled_evidence, prior)
         each = _within_bounds(information + pull, evidence[..., 0] + pull @ common, prior)
-        apart = each - common
-        between = (apart.T @ apart + doubt.sum(axis=0) + np.diag((prior.spread / 10) ** 2)) / (count + 1)
-        between *= _SHARED_CORRELATION + (1 - _SHARED_CORRELATION) * np.eye(width)
+        if not is_free:
+            apart = each - common
+            between = (apart.T @ apart + doubt.sum(axis=0) + np.diag((prior.spread / 10) ** 2)) / (count + 1)
+            between *= _SHARED_CORRELATION + (1 - _SHARED_CORRELATION) * np.eye(width)
     common_doubt, shared = np.linalg.inv(pooled), doubt @ pull
     each_doubt = doubt + shared @ common_doubt @ shared.swapaxes(1, 2)
     return Shrunk(

@@ -90,6 +90,7 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
     levels = scale.past_levels(values)
     doubted = [Term(name) for name, coding in drivers.items() if coding.is_proportional]
     effects = fit_effects(levels, trainable, design.terms(constraints.gradual), seasons, doubted)
+    bounds = _steady_load_factor(history, drivers) | dict(constraints.elasticities)
     long_run = fit_long_run(
         levels - effects.total(design.terms(with_drivers=False)),
         trainable,
@@ -98,11 +99,7 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
         seasons,
         _of_drivers(effects, drivers),
         np.array([coding.is_proportional for coding in drivers.values()], dtype=bool),
-        {
-            at: constraints.elasticities[name]
-            for at, name in enumerate(drivers)
-            if name in constraints.elasticities
-        },
+        {at: bounds[name] for at, name in enumerate(drivers) if name in bounds},
         constraints.trend,
     )
     for at, name in enumerate(drivers if constraints.gradual else ()):
@@ -110,6 +107,21 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
             immediate = effects.of(Term(name))
             immediate[immediate * long_run.elasticities[:, at, None] < 0] = 0
     return Response(scale, weather, drivers, effects, long_run, constraints.gradual, tuple(notices))
+
+
+def _steady_load_factor(history: History, drivers: Mapping[str, Coding]) -> dict[str, Bounds]:
+    """A peak grows in step with the energy forecast that drives it. The trend takes any drift between them.
+
+    History would mislead: its changes in energy are mostly weather, which moves a peak more than growth does.
+    """
+    energy = [
+        name
+        for name, coding in drivers.items()
+        if coding.is_proportional
+        and history.inputs[name].is_forecast
+        and history.inputs[name].aggregate == "sum"
+    ]
+    return {energy[0]: (1, 1)} if history.target.aggregate == "max" and len(energy) == 1 else {}
 
 
 def _log_ratio(target: Scale, driver: Coding) -> Floats:
@@ -164,7 +176,8 @@ class Cleaned:
             np.isfinite(exact), scale.levels(exact / lengths), forecast + self.effects[:, self.length :]
         )
         constant = np.fmax.reduce(self.values, axis=-1) == np.fmin.reduce(self.values, axis=-1)
-        constant = constant[:, None] & np.isfinite(exact)
+        closed = (self.values[:, -max(self.seasons, 2) :] == 0).all(axis=-1, keepdims=True)
+        constant, exact = constant[:, None] & np.isfinite(exact) | closed, np.where(closed, 0, exact)
         values = scale.values(levels[None] + self._departure(futures)) * lengths
         return np.where(constant, exact, values) if constant.any() else values
 

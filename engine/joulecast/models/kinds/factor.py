@@ -9,7 +9,7 @@ from joulecast.data.gaps import carried_back, observed_mean
 from joulecast.data.series import Flags, Floats
 from joulecast.data.trailing import lagged
 from joulecast.models.base import CannotFit
-from joulecast.models.demand.member import Member
+from joulecast.models.demand.member import Member, continued, direct_horizon
 from joulecast.models.demand.response import Cleaned
 
 _FILLING_ROUNDS = 10
@@ -64,11 +64,11 @@ class Factor(Member):
         state, own = self._with_lags(paths)[:, -1], latest[:, -1] - learnt.loadings @ paths[:, -1]
         entities, seasons = len(cleaned.levels), cleaned.seasons
         levels = list(carried_back(cleaned.smoothed.softened)[:, -seasons:].T)
-        for _ in range(cleaned.horizon):
+        for _ in range(min(cleaned.horizon, direct_horizon(seasons))):
             state, own = learnt.transition @ state, own * learnt.persistence
             growth = learnt.mean[:, 0] + learnt.spread[:, 0] * (learnt.loadings @ state[: len(paths)] + own)
             levels.append(levels[-seasons] + growth[:entities])
-        return np.stack(levels[seasons:], axis=-1)
+        return continued(np.stack(levels[seasons:], axis=-1), cleaned)
 
     def _with_lags(self, paths: Floats) -> Floats:
         return np.concatenate([lagged(paths, lag) for lag in range(self.lags)])
