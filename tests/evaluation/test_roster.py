@@ -116,3 +116,22 @@ def test_score_has_the_same_totals_as_a_later_history(tmp_path, spans):
     assert pick(outturn, entity="All")["actual"].tolist() == pytest.approx(expected)
     partly = joulecast.score(tmp_path / "run", written(tmp_path / "new", pick(table, e="A")))["outturn"]
     assert set(partly["entity"]) == {"A"}
+
+
+@pytest.mark.parametrize("span", ["t >= '2019-03'", "t < '2016-07'"])
+def test_a_backtested_total_lies_inside_its_own_band(tmp_path, span):
+    backtest = {"origins": ["2015-12"], "mode": "as_known"}
+    total = pick(run(tmp_path, sales(C=span), backtest=backtest, intervals=True).backtest, entity="All")
+    assert len(total) == 12
+    assert total["value"].between(total["lo80"], total["hi80"]).all()
+
+
+@pytest.mark.parametrize(("span", "expected"), [("t >= '2019-03'", 160), ("t < '2014'", 200)])
+def test_a_total_that_drives_another_target_keeps_its_past(tmp_path, span, expected):
+    spec = yaml.safe_load(written(tmp_path, sales(C=span)).read_text())
+    peak = {"entity": [], "where": "e = 'A'", "variables": {"peak": {"column": "sales", "aggregate": "max"}}}
+    datasets = spec["datasets"] | {"p": spec["datasets"]["d"] | peak}
+    targets = {"sales": {"model": "same"}, "peak": {"drivers": ["sales"], "model": "same"}}
+    results = run(tmp_path, sales(C=span), datasets=datasets, target=None, targets=targets)
+    past = values_of(results["inputs"], variable="sales", period="2012-01")
+    assert past == pytest.approx([expected], rel=0.03)

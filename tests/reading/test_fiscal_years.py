@@ -127,3 +127,16 @@ def test_a_saved_run_keeps_its_fiscal_years(tmp_path):
         results["source_data"].query("variable == 'y' and period == '2010'")["published"].item()
         == "2010-03-31"
     )
+
+
+def test_a_scenarios_files_and_months_fall_in_fiscal_years(tmp_path):
+    months = pd.period_range("2019-04", "2024-03", freq="M")
+    later = pd.DataFrame({"t": months.astype(str), "x": 15 + (months.asfreq("Y-MAR").year - 2020)})
+    later.to_csv(tmp_path / "later.csv", index=False)
+    file = {"path": "later.csv", "frequency": "monthly", "time": "t", "variables": ["x"]}
+    added = {"plant": {"add": {"2022-10": 12}, "per": "year", "reason": "A new plant"}}
+    scenarios = {"one": {"drivers": {"x": {"file": file}}, "adjustments": added}}
+    options = {"scenarios": scenarios, "forecast": {"until": 2024}, "models": {"m": {"kind": "linear"}}}
+    results = joulecast.run(written(tmp_path, ("annual", MARCH), ("monthly", {}), **options))
+    assert results["drivers"].query("period == '2023'")["value"].item() == pytest.approx(12 * 18)
+    assert results.forecast["adjustment"].tolist() == pytest.approx([0, 0, 6, 12])

@@ -52,6 +52,13 @@ class Roster:
         totals = np.where(members > 0, tree.totals(at_frequency(filled, frequency).values), np.nan)
         return replace(own.with_values(np.concatenate([own.values, totals])), entities=tree.nodes)
 
+    def as_known(self, series: Series) -> Series:
+        """As `summed`, for a model: a closed member adds nothing only once it is known to have closed."""
+        silence = series.periods - self._lasts[:, None]
+        in_doubt = (silence > 0) & (silence < self.closed_after_years * series.frequency.per_year)
+        summed = self.summed(series)
+        return summed.with_values(np.where(self.everyone.summed(in_doubt * 1.0) > 0, np.nan, summed.values))
+
     def notices(self) -> list[Notice]:
         return [*self._arrivals(), *self._short_base_years(), *self._closures(), *self._late_reports()]
 

@@ -58,7 +58,9 @@ class Forecaster:
             if name in self.input_names or self.options.product
         }
         self.reconciles = bool(self.blocks) and uses_mint(self.spec, self.panel)
-        self.tested_tree = self.panel.tree if self.spec.hierarchy else Tree(self.history.entities)
+        self.tested_roster = self.panel.roster
+        if not self.spec.hierarchy:
+            self.tested_roster = replace(self.panel.roster, everyone=Tree(self.history.entities))
         self._made: dict[object, Any] = {}
 
     @cached_property
@@ -236,7 +238,8 @@ class Forecaster:
     def _driven(self, name: str, outcome: Task[Outcome], origin: int | None) -> Task[Series]:
         past, link = self.upstream[name].history.target, self.study.links[self.target][name]
         whole = task(glue.continued, past if origin is None else past.until(origin), outcome)
-        return task(glue.linked, whole, link.tree, link.entities, link.sources)
+        tree = link.roster.at(past.end if origin is None else origin)
+        return task(glue.linked, whole, tree, link.entities, link.sources)
 
     @staticmethod
     def _narrowed(driven: Mapping[str, Task[Series]], fit: Fit) -> dict[str, Task[Series]]:

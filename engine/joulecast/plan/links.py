@@ -9,6 +9,7 @@ import numpy as np
 from joulecast.data.entities import match
 from joulecast.data.hierarchy import Tree
 from joulecast.data.panel import Panel, build_panel
+from joulecast.data.roster import Roster
 from joulecast.data.series import NO_ENTITY, Series
 from joulecast.data.warehouse import Warehouse
 from joulecast.errors import Key, Problem, UserError, listing
@@ -18,13 +19,15 @@ from joulecast.spec.root import Spec
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    tree: Tree
+    roster: Roster
     entities: tuple[str, ...]
     sources: tuple[str, ...]
-    """The node of `tree` that stands for each of `entities`."""
+    """The node of the roster that stands for each of `entities`."""
 
     def carry(self, series: Series) -> Series:
-        return linked(series, self.tree, self.entities, self.sources)
+        """Past values."""
+        nodes = self.roster.as_known(series)
+        return linked(nodes, Tree(nodes.entities), self.entities, self.sources)
 
 
 def linked_panel(
@@ -113,7 +116,7 @@ def _entity_link(target: Series, source: Panel, key: Key) -> Link:
             f"'{own.name}' has nothing that stands for {listing(missing) or 'the whole'} of '{target.name}'."
         )
         raise UserError(Problem(what, "Use the same entities, or declare the totals in `hierarchy`.", key))
-    return Link(source.tree, target.entities, tuple(str(each) for each in sources))
+    return Link(source.roster, target.entities, tuple(str(each) for each in sources))
 
 
 def load_factor_link(spec: Spec, peak: Panel, energy: Panel) -> tuple[Link, float]:

@@ -100,7 +100,7 @@ def _model_plan(forecaster: Forecaster) -> ModelPlan:
                 steps.bound,
                 forecaster.errors(fold.origin, mode),
                 outcome,
-                forecaster.tested_tree,
+                forecaster.tested_roster.at(fold.origin),
                 None,
                 label=label,
             )

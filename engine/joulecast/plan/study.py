@@ -55,7 +55,7 @@ class Study:
                 for name in names
             }
         index = self.policies.index(
-            own.frequency, own.entities, own.start, last, known_on, dict(changes or {})
+            own.frequency, own.entities, own.start, last, known_on, dict(changes or {}), own.release_lag.early
         )
         return {name: index[name] for name in names}
 

@@ -9,7 +9,7 @@ import pandas as pd
 from joulecast.data.entities import Names
 from joulecast.data.series import Series
 from joulecast.errors import Notice
-from joulecast.periods import Frequency
+from joulecast.periods import Frequency, Lag
 from joulecast.policy.assessing import assess
 from joulecast.policy.changes import check_changes, draft_document
 from joulecast.policy.documents import last_day
@@ -39,9 +39,11 @@ class Policies:
         last: int,
         known_on: int | None = None,
         changes: Mapping[str, PolicyChanges] | None = None,
+        early: int = 0,
     ) -> dict[str, Series]:
         """What is in force at each period's end, from the documents dated by the day `known_on`."""
-        days = frequency.last_day(np.arange(first, last + 1))
+        lag = Lag(early=early)  # a fiscal year ends before its calendar year does
+        days = lag.published(frequency, np.arange(first, last + 1))
         variables = {}
         for name, corpus in self.corpora.items():
             measures = [
@@ -61,6 +63,7 @@ class Policies:
                     first,
                     rows,
                     "last",
+                    lag,
                     role="policy",
                     derived_from=parent,
                 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from joulecast.data.fiscal import placed
 from joulecast.data.hierarchy import EVERY_ENTITY, selected
 from joulecast.data.series import Flags, Floats, Joint, Series
 from joulecast.errors import Key, Problem, UserError
@@ -32,12 +33,12 @@ def effect_of(
     adjustment, frequency = stated.options, target.frequency
     periods = np.arange(target.start, target.end + horizon + 1)
     if adjustment.s_curve:
-        amount = _s_curve(adjustment.s_curve, frequency, periods)
+        amount = _s_curve(adjustment.s_curve, target, periods)
     else:
-        amount = ramp(adjustment.add or 0, frequency, periods, before=0)
+        amount = ramp(adjustment.add or 0, target, periods, before=0)
     if target.aggregate in ("sum", None):  # a peak or a mean is a level, whatever the period's length
         amount = amount * (12 if adjustment.per == "month" else 1) / frequency.per_year
-    factor = ramp(adjustment.multiply or 1, frequency, periods, before=1)
+    factor = ramp(adjustment.multiply or 1, target, periods, before=1)
     return Effect(_rows(adjustment, target.entities, (*stated.key, "entities"), groups), factor, amount)
 
 
@@ -85,8 +86,9 @@ def _rows(
     return rows
 
 
-def _s_curve(curve: SCurve, frequency: Frequency, periods: Ordinals) -> Floats:
-    months = months_of(frequency, periods)
-    middle = (curve.midpoint.first(Frequency.MONTHLY) + curve.midpoint.last(Frequency.MONTHLY)) / 2
+def _s_curve(curve: SCurve, target: Series, periods: Ordinals) -> Floats:
+    months = months_of(target.frequency, periods)
+    start, midpoint = (placed(each, target.year_ends) for each in (curve.start, curve.midpoint))
+    middle = (midpoint.first(Frequency.MONTHLY) + midpoint.last(Frequency.MONTHLY)) / 2
     share = (1 + np.tanh(np.log(9) * (months - middle) / (12 * curve.years))) / 2
-    return (curve.ceiling * share * (months >= curve.start.first(Frequency.MONTHLY))).mean(axis=-1)
+    return (curve.ceiling * share * (months >= start.first(Frequency.MONTHLY))).mean(axis=-1)

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from joulecast.data.entities import join
+from joulecast.data.fiscal import in_years_ending, placed
 from joulecast.data.gaps import observed_mean
 from joulecast.data.hierarchy import EVERY_ENTITY, selected
 from joulecast.data.history import History
@@ -206,9 +207,12 @@ def _following(path: Unfinished, follows: Follows, leader: Series) -> Floats:
 def _from_file(path: Unfinished, file: PathFile, published: Series) -> Waypoints:
     own = path.series
     published = replace(published, aggregate=published.aggregate or own.aggregate)
-    if published.frequency.per_year > own.frequency.per_year:
-        if not published.aggregate:
-            raise path.refusal(f"The file is faster than '{own.name}'.", "Give its variable an `aggregate`.")
+    is_faster = published.frequency.per_year > own.frequency.per_year
+    if is_faster and not published.aggregate:
+        raise path.refusal(f"The file is faster than '{own.name}'.", "Give its variable an `aggregate`.")
+    if published.frequency is not Frequency.ANNUAL or file.fiscal_year:  # plain years are read like `values`
+        published = in_years_ending(published, own.year_ends)
+    if is_faster:
         published = roll_up(published, own.frequency)
     published, missing = join(published, own.entities)
     if missing:
@@ -246,11 +250,12 @@ def _modified(path: Series, start: Unfinished, options: EntityPath) -> Floats:
     years = start.years_ahead[:, periods - start.series.start]
     values = path.values * (1 + (options.extra_growth or 0)) ** years
     if options.multiply is not None:
-        values = values * ramp(options.multiply, frequency, periods, before=1)
+        values = values * ramp(options.multiply, path, periods, before=1)
     if options.shift is not None:
-        values = values + ramp(options.shift, frequency, periods, before=0)
+        values = values + ramp(options.shift, path, periods, before=0)
     for shock in options.shocks:
-        first, last = shock.periods.first.first(Frequency.DAILY), shock.periods.last.last(Frequency.DAILY)
+        first = placed(shock.periods.first, path.year_ends).first(Frequency.DAILY)
+        last = placed(shock.periods.last, path.year_ends).last(Frequency.DAILY)
         hit = (
             np.minimum(frequency.last_day(periods), last)
             - np.maximum(frequency.first_day(periods), first)

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from joulecast.data.series import Floats
+from joulecast.data.fiscal import placed
+from joulecast.data.series import Floats, Series
 from joulecast.periods import Frequency, Ordinals, Period
 
 
-def ramp(
-    points: Mapping[Period, float] | float, frequency: Frequency, periods: Ordinals, before: float
-) -> Floats:
+def ramp(points: Mapping[Period, float] | float, like: Series, periods: Ordinals, before: float) -> Floats:
     """`before` until the first point, linear between points and constant after the last.
 
     The line is drawn in the points' own periods, so that an amount stated for a year is that year's mean.
     """
     if not isinstance(points, Mapping):
         return np.full(len(periods), points, dtype=np.float64)
+    points = {placed(period, like.year_ends): amount for period, amount in points.items()}
     finest = max((period.frequency for period in points), key=lambda each: each.per_year)
     finest = Frequency.MONTHLY if finest.per_year > 12 else finest
     anchors = {
@@ -24,7 +24,7 @@ def ramp(
     }
     places, amounts = zip(*sorted(anchors.items()), strict=True)
     return np.interp(
-        months_of(frequency, periods) // (12 // finest.per_year), places, amounts, left=before
+        months_of(like.frequency, periods) // (12 // finest.per_year), places, amounts, left=before
     ).mean(-1)
 
 

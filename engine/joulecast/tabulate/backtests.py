@@ -1,7 +1,6 @@
 """The tables of the backtest."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,12 +22,8 @@ def backtest_rows(plans: Mapping[str, ModelPlan], done: Done) -> pd.DataFrame:
     def pieces() -> Pieces:
         forecaster = next(iter(plans.values())).forecaster
         target, schedule = forecaster.history.target, forecaster.study.schedules[forecaster.target]
-        tree, frequency = forecaster.tested_tree, target.frequency
-        roster = (
-            replace(forecaster.panel.roster, everyone=tree)
-            if not tree.aggregates
-            else forecaster.panel.roster
-        )
+        roster, frequency = forecaster.tested_roster, target.frequency
+        tree = roster.everyone
         summed, trees = roster.summed(target), {fold: roster.at(fold.origin) for fold in schedule.scored}
         scales = {
             fold: naive_error(summed.window(target.start, fold.origin), frequency.per_year)

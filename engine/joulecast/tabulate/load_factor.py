@@ -24,8 +24,11 @@ def load_factors(peak: ModelPlan, energy: ModelPlan, done: Done) -> dict[str, Se
     for scenario in ("", *peak.scenarios):
         first, peaks = _yearly(peak, done, scenario)
         start, amounts = _yearly(energy, done, scenario)
+        nodes = whole_years(source.actuals, source.roster)
+        if scenario:
+            nodes = nodes.with_values(source.tree.summed(amounts), start)
         years = first + np.arange(peaks.shape[-1])
-        used = link.carry(source.actuals.with_values(amounts, start)).window(first, first + len(years) - 1)
+        used = nodes.for_entities(link.entities, link.sources).window(first, first + len(years) - 1)
         most = np.where(peaks > 0, peaks, np.nan) * 24 * Frequency.ANNUAL.days(years)
         values = 100 * used * to_peak_unit / most
         factors[scenario] = Series(panel.name, Frequency.ANNUAL, panel.actuals.entities, first, values)
