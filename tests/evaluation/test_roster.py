@@ -135,3 +135,21 @@ def test_a_total_that_drives_another_target_keeps_its_past(tmp_path, span, expec
     results = run(tmp_path, sales(C=span), datasets=datasets, target=None, targets=targets)
     past = values_of(results["inputs"], variable="sales", period="2012-01")
     assert past == pytest.approx([expected], rel=0.03)
+
+
+@pytest.mark.parametrize("span", ["t < '2016-07'", "t >= '2019-03'"])
+def test_mint_does_not_see_a_later_closure_or_arrival(tmp_path, span):
+    options = {
+        "hierarchy": {"total": "All", "reconcile": "mint"},
+        "models": {"m": {"kind": "structural"}},
+        "backtest": {"origins": ["2014-12"], "mode": "as_known"},
+    }
+    table = sales(C=span)
+    now, then = (
+        run(tmp_path / name, rows, **options)
+        for name, rows in (("now", table), ("then", table.query("t < '2016'")))
+    )
+    assert values_of(now.backtest, entity="A") == pytest.approx(
+        values_of(then.backtest, entity="A"), rel=1e-9
+    )
+    assert values_of(now.forecast, entity="A") == pytest.approx(100, rel=0.1)

@@ -13,6 +13,7 @@ from joulecast.data.weather import latest_years
 from joulecast.errors import Notice, listing
 from joulecast.periods import Frequency, Ordinals
 
+_ESTABLISHED_YEARS = 10
 _VISIBLE_STEP = 0.02  # of the grand total
 _VISIBLE_GROWTH = 0.005  # of a total's base year
 
@@ -26,12 +27,15 @@ class Roster:
 
     def at(self, origin: int) -> Tree:
         """The totals to forecast from `origin`, of the members that were open as far as was known then."""
-        is_open = self._open_at(origin)
-        aggregates = {
-            name: rows[is_open[rows]] if is_open[rows].any() else rows
-            for name, rows in self.everyone.aggregates.items()
-        }
-        return Tree(self.everyone.entities, aggregates)
+        return self._among(self._open_at(origin))
+
+    def established(self, origin: int) -> Tree:
+        """As `at`, without recent arrivals, which would leave a total too short a history to model."""
+        is_open, per_year = self._open_at(origin), self.actuals.frequency.per_year
+        usual_start = np.median(self._firsts[is_open]) if is_open.any() else origin
+        return self._among(
+            is_open & (self._firsts <= max(usual_start, origin - _ESTABLISHED_YEARS * per_year))
+        )
 
     @cached_property
     def closed(self) -> list[str]:
@@ -73,6 +77,13 @@ class Roster:
     @cached_property
     def _lasts(self) -> Ordinals:
         return self._known.last_observed()
+
+    def _among(self, chosen: Flags) -> Tree:
+        aggregates = {
+            name: rows[chosen[rows]] if chosen[rows].any() else rows
+            for name, rows in self.everyone.aggregates.items()
+        }
+        return Tree(self.everyone.entities, aggregates)
 
     def _open_at(self, origin: int) -> Flags:
         seen = self.actuals.between(self.actuals.start, origin).with_joint_shared()

@@ -59,11 +59,15 @@ def blocks_of(spec: Spec, panel: Panel, label: str) -> Iterator[Block]:
         yield from _split(
             spec, name, history.keeping([*drivers, *history.weather]), np.flatnonzero(rows), None
         )
-    if uses_mint(spec, panel):
-        kept = history.keeping([*(options.drivers or ()), *history.weather])
-        inputs = {name: _aggregated(series, panel.tree) for name, series in kept.inputs.items()}
-        totals = replace(kept, target=_aggregated(kept.target, panel.tree), inputs=inputs, faster={})
-        yield from _split(spec, usual, totals, np.arange(len(totals.entities)), panel.tree)
+
+
+def blocks_of_totals(spec: Spec, panel: Panel, label: str, tree: Tree) -> Iterator[Block]:
+    options, history = spec.all_targets[panel.name], panel.history
+    kept = history.keeping([*(options.drivers or ()), *history.weather])
+    inputs = {name: _aggregated(series, tree) for name, series in kept.inputs.items()}
+    totals = replace(kept, target=_aggregated(kept.target, tree), inputs=inputs, faster={})
+    name = (options.model or label) if label == BY_CLASS else label
+    return _split(spec, name, totals, np.arange(len(totals.entities)), tree)
 
 
 def _classes(spec: Spec, panel: Panel) -> Iterator[tuple[Flags, Sequence[str], str | None]]:

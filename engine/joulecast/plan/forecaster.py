@@ -15,7 +15,7 @@ from joulecast.evaluation.folds import Fold
 from joulecast.fingerprint import fingerprint
 from joulecast.periods import Ordinals
 from joulecast.plan import glue, steps
-from joulecast.plan.blocks import Block, blocks_of, narrowed, stated_headline, uses_mint
+from joulecast.plan.blocks import Block, blocks_of, blocks_of_totals, narrowed, stated_headline, uses_mint
 from joulecast.plan.outcome import Outcome
 from joulecast.plan.study import Study
 from joulecast.plan.tasks import Task, task
@@ -51,17 +51,18 @@ class Forecaster:
         self.spec, self.panel = self.study.spec, self.study.panels[target]
         self.options, self.history = self.spec.all_targets[target], self.panel.history
         self.blocks = [] if self.options.product else list(blocks_of(self.spec, self.panel, label))
+        self.reconciles = bool(self.blocks) and uses_mint(self.spec, self.panel)
+        self._made: dict[object, Any] = {}
+        self.blocks += self._of_totals(self._last_fitted)
         self.input_names = {name for block in self.blocks for name in block.history.inputs}
         self.upstream = {
             name: others[name, stated_headline(self.spec, name) or ""]
             for name in self.study.links[target]
             if name in self.input_names or self.options.product
         }
-        self.reconciles = bool(self.blocks) and uses_mint(self.spec, self.panel)
         self.tested_roster = self.panel.roster
         if not self.spec.hierarchy:
             self.tested_roster = replace(self.panel.roster, everyone=Tree(self.history.entities))
-        self._made: dict[object, Any] = {}
 
     @cached_property
     def calibration(self) -> tuple[Fold, ...]:
@@ -153,7 +154,8 @@ class Forecaster:
     def _fits(self, origin: int | None, effects: Sequence[Effect]) -> Iterator[Fit]:
         if origin is None and self.spec.forecast.fit_until:
             origin = self._last_fitted
-        for block in self.blocks:
+        of_totals = self._of_totals(self.history.origin if origin is None else origin)
+        for block in (*(each for each in self.blocks if not each.totals), *of_totals):
             whole = self._without(block, effects)
             history = whole.at(whole.origin if origin is None else origin)
             if origin is None:
@@ -163,6 +165,18 @@ class Forecaster:
                 rows = block.rows[[entity in begun for entity in whole.entities]]
                 label = self.named(f"to {history.frequency.label(history.origin)}", self._part(block))
                 yield Fit(block, history, rows, task(steps.fit, block.model, history, label=label))
+
+    def _modelled_totals(self, origin: int) -> Tree:
+        """Membership is judged at the fit, so that no later arrival or closure shows in a backtest."""
+        return self._once(("tree", origin), partial(self.panel.roster.established, origin))
+
+    def _of_totals(self, origin: int) -> list[Block]:
+        if not self.reconciles:
+            return []
+        tree = self._modelled_totals(origin)
+        return self._once(
+            fingerprint(tree), lambda: list(blocks_of_totals(self.spec, self.panel, self.label, tree))
+        )
 
     def _without(self, block: Block, effects: Sequence[Effect]) -> History:
         if not effects:
@@ -263,12 +277,19 @@ class Forecaster:
         if not self.reconciles:
             return base
         earlier = [
-            (fold.origin, self._base_fold(fold, "as_known"))
+            (fold.origin, self._modelled_totals(fold.fit_origin), self._base_fold(fold, "as_known"))
             for fold in self.calibration
             if fold.origin < at.origin
         ]
         default = self._base_fold(at, "as_known")
-        return task(glue.reconciled, base, default, earlier, self._known(at.origin), self.panel.tree)
+        return task(
+            glue.reconciled,
+            base,
+            default,
+            earlier,
+            self._known(at.origin),
+            self._modelled_totals(at.fit_origin),
+        )
 
     def _known(self, origin: int) -> Series:
         return self._once(("known", origin), partial(self.history.target.until, origin))

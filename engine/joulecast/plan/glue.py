@@ -30,7 +30,11 @@ def joined(parts: Sequence[tuple[Outcome, Ordinals, Ordinals]], shape: tuple[int
 
 
 def reconciled(
-    outcome: Outcome, default: Outcome, earlier: Sequence[tuple[int, Outcome]], known: Series, tree: Tree
+    outcome: Outcome,
+    default: Outcome,
+    earlier: Sequence[tuple[int, Tree, Outcome]],
+    known: Series,
+    tree: Tree,
 ) -> Outcome:
     """Moves the entities in `outcome` as MinT moves them in the first year of the `default` forecast.
 
@@ -39,8 +43,8 @@ def reconciled(
     """
     steps, count = known.frequency.per_year, len(tree.entities)
     errors = [
-        (tree.summed(known.window(origin + 1, origin + steps)) - each.values[0, :, :steps]).T
-        for origin, each in earlier
+        (totals.summed(known.window(origin + 1, origin + steps)) - each.values[0, :, :steps]).T
+        for origin, totals, each in earlier
     ]
     first_year, values = default.values[..., :steps], outcome.values[:, :count]
     coherent = mint(first_year, np.concatenate([np.empty((0, len(tree.nodes))), *errors]), tree)
