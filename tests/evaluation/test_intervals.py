@@ -76,3 +76,32 @@ def test_quiet_noisy_and_new_entities_each_get_bands_of_their_own_size(tmp_path)
     by_age_and_noise = widths.reshape(2, 20, 3).mean(axis=1)
     assert by_age_and_noise.min() > 0.8
     assert by_age_and_noise.max() < 2
+
+
+def test_far_out_a_totals_band_keeps_what_lasts_and_is_shared(tmp_path):
+    """Monthly noise is each entity's own and cancels in a year. The walk is common, and does not."""
+    rng = np.random.default_rng(3)
+    values = np.exp(0.01 * rng.normal(size=360).cumsum() + 0.03 * rng.normal(size=(10, 360)))
+    tables = {Frequency.MONTHLY: frame(series("demand", values, "1990-01"))}
+    backtest = {"origins": {"first": "1999-12", "last": "2018-12", "every": 12}, "mode": "as_known"}
+    sections = {"drivers": None, "weather": None, "models": {"m": "structural"}, "hierarchy": {}}
+    results = joulecast.run(
+        write_economy(tmp_path, tables, backtest=backtest, forecast={"until": 2029}, **sections)
+    )
+    year, month = (
+        width(pick(rows, entity=entity, period=period))
+        for rows, entity, period in ((results.annual, "Total", "2029"), (results.forecast, "E0", "2029-06"))
+    )
+    assert 0.8 < year / month < 1
+
+
+def test_a_band_goes_below_zero_only_if_the_series_has(tmp_path):
+    values = np.random.default_rng(4).normal(0.5, 1, (2, 120))
+    values[0] = np.maximum(values[0], 0)
+    tables = {Frequency.MONTHLY: frame(series("demand", values, "2000-01"))}
+    results = joulecast.run(
+        write_economy(tmp_path, tables, drivers=None, weather=None, models={"m": "naive"})
+    )
+    for rows in (results.forecast, results.annual):
+        lowest = rows.groupby("entity")["lo95"].min()
+        assert lowest["E1"] < lowest["E0"] == 0

@@ -18,6 +18,7 @@ _ROUGHNESS_HALF_LIFE_YEARS = (18, 6)  # of annual data, and of faster data
 _PRIOR_PERIODS = 4
 _ROUNDING = 1e-10
 _FACTORS = 8
+_MOST_PASSING = 0.8  # of a one-step error's variance: few folds can hide a lasting part altogether
 _INDEPENDENT_ENTITIES = 5  # entities err together, so a large panel is worth only a few series
 
 
@@ -25,6 +26,7 @@ _INDEPENDENT_ENTITIES = 5  # entities err together, so a large panel is worth on
 class ErrorModel:
     relative: Flags
     """(entity,): errors are log ratios for a positive series, and otherwise multiples of `level`."""
+    can_be_negative: Flags
     level: Floats
     size: Floats
     """(entity,)"""
@@ -33,9 +35,9 @@ class ErrorModel:
     quantiles: Floats
     """Of an absolute error divided by `size` and `growth`, at LEVELS."""
     loadings: Floats
-    """(factor, entity): what the entities' errors have in common."""
-    persistence: float
-    """The share of an error that carries into later periods."""
+    """(part, factor, entity): what the lasting and the passing parts of entities' errors have in common."""
+    passing: float
+    """The variance, in squared units of `growth`, that does not carry into later periods."""
     count: int
 
     def among(self, present: Flags) -> "ErrorModel":
@@ -49,6 +51,7 @@ class ErrorModel:
         return replace(
             self,
             relative=placed(self.relative, False),
+            can_be_negative=placed(self.can_be_negative, True),
             level=placed(self.level, np.nan),
             size=placed(self.size, np.nan),
             loadings=placed(self.loadings, 0),
@@ -99,12 +102,15 @@ def describe_errors(forecasts: Sequence[Floats], origins: Sequence[int], known: 
     seen = np.isfinite(errors)
     return ErrorModel(
         relative,
+        (known.values < 0).sum(axis=-1) > 0,
         level,
         size * _youth(known, known.end),
         growth,
         _quantiles(standard),
-        _loadings(unit, seen),
-        _persistence(unit, seen, growth),
+        np.stack(
+            [_loadings(*each) for each in (_by_year(unit, seen, known.frequency.per_year), (unit, seen))]
+        ),
+        _passing(unit, seen, growth),
         int(seen.sum()),
     )
 
@@ -199,15 +205,25 @@ def _loadings(unit: Floats, seen: Flags) -> Floats:
     rows = rows / _nonzero(np.linalg.norm(rows, axis=0))
     if len(rows) > rows.shape[1]:
         strengths, directions = np.linalg.eigh(rows.T @ rows)
-        return (directions * np.sqrt(np.maximum(strengths, 0))).T[-_FACTORS:]
-    return np.linalg.eigh(rows @ rows.T)[1].T[-_FACTORS:] @ rows
+        factors = (directions * np.sqrt(np.maximum(strengths, 0))).T[-_FACTORS:]
+    else:
+        factors = np.linalg.eigh(rows @ rows.T)[1].T[-_FACTORS:] @ rows
+    return np.pad(factors, ((min(_FACTORS, rows.shape[1]) - len(factors), 0), (0, 0)))
 
 
-def _persistence(unit: Floats, seen: Flags, growth: Floats) -> float:
-    """The errors' correlation between horizons, as a share of what a random walk would give."""
-    if len(growth) < 2:
-        return 1.0
+def _by_year(unit: Floats, seen: Flags, seasons: int) -> tuple[Floats, Flags]:
+    """Sums over each year of the horizon, in which the passing part of an error cancels."""
+    starts = np.arange(0, unit.shape[-1], seasons)
+    return np.add.reduceat(unit, starts, axis=-1), np.logical_or.reduceat(seen, starts, axis=-1)
+
+
+def _passing(unit: Floats, seen: Flags, growth: Floats) -> float:
+    """How far the errors' covariance between horizons falls short of a random walk's."""
     rows, present = unit.reshape(-1, len(growth)), seen.reshape(-1, len(growth)).astype(np.float64)
-    pairs = np.triu_indices(len(growth), 1)
-    walk = (present.T @ present * growth[:, None] / growth)[pairs].sum()
-    return float(np.clip((rows.T @ rows)[pairs].sum() / walk, 0, 1)) if walk else 1.0
+    pairs, counts = np.triu_indices(len(growth), 1), present.T @ present
+    # Of the nearer error's variance, so that far horizons do not drown the others.
+    share = 1 / growth[:, None] ** 2
+    shortfall = (counts - rows.T @ rows * growth / growth[:, None])[pairs].sum()
+    return float(
+        np.clip(shortfall / ((counts * share)[pairs].sum() or np.inf), 0, _MOST_PASSING * growth[0] ** 2)
+    )

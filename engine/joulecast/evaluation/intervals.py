@@ -30,10 +30,8 @@ def intervals(
         return by_period, yearly
     count, uncertain = len(tree.entities), values - certain
     if errors:
-        signed = (errors.quantiles[:, None] * [-1, 1]).reshape(-1, 1, 1)
-        by_period[:, :count] = values[0] + errors.bases(uncertain[0]) * errors.shares(
-            signed, values.shape[-1]
-        )
+        sides = (errors.quantiles[:, None] * [-1, 1]).reshape(-1, 1, 1)
+        by_period[:, :count] = values[0] + errors.bases(uncertain[0]) * errors.shares(sides, values.shape[-1])
     is_annual = actuals is not None and actuals.frequency.per_year == 1 and len(values) == 1
     if tree.aggregates or (actuals and not is_annual):
         totals, annual = [], []
@@ -43,6 +41,10 @@ def intervals(
         by_period[:, count:] = _bounds(np.concatenate(totals), tree.totals(values))
         if actuals and years:
             yearly = _bounds(np.concatenate(annual), tree.summed(by_year(values, actuals)))
+    if errors:
+        signed = errors.can_be_negative | (values < 0).any(axis=(0, 2))
+        floor = tree.summed(np.where(signed, -np.inf, 0)[:, None])
+        by_period, yearly = np.maximum(by_period, floor), np.maximum(yearly, floor)
     return by_period, by_period if is_annual else yearly
 
 
@@ -69,15 +71,17 @@ def _paths(errors: ErrorModel, values: Floats, uncertain: Floats) -> Iterator[Fl
 
 def _standard_errors(errors: ErrorModel, random: np.random.Generator, count: int, horizon: int) -> Floats:
     """(path, entity, horizon), with the measured quantiles and correlations."""
-    factors, entities = errors.loadings.shape
+    _, factors, entities = errors.loadings.shape
     # Single precision halves the time, and its rounding is far below the noise of a thousand draws.
     loadings, spread = errors.loadings.astype(np.float32), errors.spread(horizon).astype(np.float32)
-    own = np.sqrt(np.maximum(1 - (loadings**2).sum(axis=0), 0))[:, None]
-    walk, passing = random.standard_normal((2, count, factors + entities, horizon), dtype=np.float32)
-    walk *= np.sqrt(np.maximum(np.diff(spread**2, prepend=np.float32(0)), 0))
-    independent = np.cumsum(walk, axis=-1) * (errors.persistence**0.5 / spread)
-    independent += (1 - errors.persistence) ** 0.5 * passing
-    normal = loadings.T @ independent[:, :factors] + own * independent[:, factors:]
+    own = np.sqrt(np.maximum(1 - (loadings**2).sum(axis=1), 0))[..., None]
+    draws = random.standard_normal((2, count, factors + entities, horizon), dtype=np.float32)
+    steps, passing = (
+        shared.T @ each[:, :factors] + alone * each[:, factors:]
+        for shared, alone, each in zip(loadings, own, draws, strict=True)
+    )
+    steps *= np.sqrt(np.maximum(np.diff(spread**2, prepend=np.float32(errors.passing)), 0))
+    normal = (np.cumsum(steps, axis=-1) + errors.passing**0.5 * passing) / spread
     (inner, outer), (near, far) = errors.quantiles.tolist(), NORMAL_QUANTILES.tolist()
     tail = (outer - inner) / (far - near) - inner / near
     return normal * (inner / near) + tail * (normal - np.clip(normal, -near, near))

@@ -121,6 +121,9 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
         yield from unknown([] if target.product else [name], spec.variables, "variable", key)
         yield from _unit_problems(spec, name, target)
         return
+    if target.unit and (unit := spec.variables[name].unit) not in ("", target.unit):
+        what = f"'{name}' is recorded in {unit}, and `unit` would relabel it as {target.unit} without converting."
+        yield Problem(what, "Remove it, or convert the variable under `derived`.", (*key, "unit"))
     frequency = spec.frequency_of(name)
     if frequency in (Frequency.DAILY, Frequency.WEEKLY):
         what = f"'{name}' is {frequency}, and a target must be monthly, quarterly or annual."
