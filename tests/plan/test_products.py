@@ -83,3 +83,8 @@ def test_totals_are_not_multiplied_and_the_remedy_works(tmp_path):
 def test_a_unit_that_the_factors_do_not_give_is_refused(tmp_path):
     with pytest.raises(joulecast.UserError, match="'use' is in kWh"):
         joulecast.check(utility(tmp_path, PRODUCT, {"energy": {"product": list(FACTORS), "unit": "GWh"}}))
+
+
+def test_a_unit_cannot_relabel_a_record(tmp_path):
+    with pytest.raises(joulecast.UserError, match="recorded in kWh"):
+        joulecast.check(utility(tmp_path, PRODUCT, {"use": {"unit": "GWh"}}))

@@ -122,7 +122,7 @@ def _target_problems(spec: Spec, name: str, target: Target) -> Iterator[Problem]
         yield from _unit_problems(spec, name, target)
         return
     if target.unit and (unit := spec.variables[name].unit) not in ("", target.unit):
-        what = f"'{name}' is recorded in {unit}, and `unit` would relabel it as {target.unit} without converting."
+        what = f"'{name}' is recorded in {unit}, and `unit` would only relabel it as {target.unit}."
         yield Problem(what, "Remove it, or convert the variable under `derived`.", (*key, "unit"))
     frequency = spec.frequency_of(name)
     if frequency in (Frequency.DAILY, Frequency.WEEKLY):
