@@ -6,7 +6,9 @@ import pytest
 import yaml
 
 import joulecast
-from simulated import pick, values_of
+from joulecast.data.hierarchy import Tree
+from joulecast.data.roster import Roster
+from simulated import pick, series, values_of
 
 MONTHS = pd.period_range("2010-01", "2019-12", freq="M").astype(str)
 
@@ -153,3 +155,26 @@ def test_mint_does_not_see_a_later_closure_or_arrival(tmp_path, span):
         values_of(then.backtest, entity="A"), rel=1e-9
     )
     assert values_of(now.forecast, entity="A") == pytest.approx(100, rel=0.1)
+
+
+def test_mint_ignores_a_total_that_stopped_with_a_late_member(tmp_path):
+    table = sales(C="t < '2018'")
+    table["sales"] *= np.where(table["t"] >= "2018-06", 1.3, 1)
+    results = run(tmp_path, table, hierarchy={"total": "All", "reconcile": "mint"})
+    assert values_of(results.forecast, entity="A") == pytest.approx(130, rel=0.04)
+
+
+def test_an_adjustment_to_a_closed_entity_is_refused(tmp_path):
+    scenarios = {
+        "s": {"adjustments": {"reopen": {"entities": ["A", "c"], "multiply": {2021: 2}, "reason": "Why"}}}
+    }
+    with pytest.raises(joulecast.UserError, match="'C' is taken to have closed"):
+        joulecast.check(written(tmp_path, sales(C="t < '2014'"), scenarios=scenarios))
+
+
+def test_what_a_model_saw_of_a_total_does_not_change_when_a_member_reopens():
+    values = np.array([np.ones(20), np.where((np.arange(20) < 5) | (np.arange(20) > 17), 1, np.nan)])
+    whole, tree = series("sales", values, "2000"), Tree(("E0", "E1"), {"All": np.arange(2)})
+    now, then = (Roster(tree, each, 3).as_known(each).values[-1] for each in (whole, whole.until(2015)))
+    np.testing.assert_array_equal(then, [2] * 5 + [np.nan] * 2 + [1] * 9)
+    np.testing.assert_array_equal(now[:16], then)

@@ -140,3 +140,11 @@ def test_a_scenarios_files_and_months_fall_in_fiscal_years(tmp_path):
     results = joulecast.run(written(tmp_path, ("annual", MARCH), ("monthly", {}), **options))
     assert results["drivers"].query("period == '2023'")["value"].item() == pytest.approx(12 * 18)
     assert results.forecast["adjustment"].tolist() == pytest.approx([0, 0, 6, 12])
+
+
+def test_a_month_names_the_fiscal_year_that_holds_it(tmp_path):
+    options = {"backtest": {"origins": ["2017-03"]}, "forecast": {"until": "2022-06"}, "models": ["naive"]}
+    target = joulecast.run(written(tmp_path, ("annual", MARCH), ("monthly", {}), **options)).record.targets[
+        "y"
+    ]
+    assert (target.backtest_origins, target.until) == (("2017",), "2023")

@@ -136,6 +136,25 @@ def test_parts_that_exceed_the_whole_hold_a_subtotal(whole):
     assert members(target, Hierarchy(total="All", not_summed=(whole, "Bloc"))) == {"All": ["A", "B"]}
 
 
+@pytest.mark.parametrize("whole", [slice(3), slice(5)], ids=["subtotal", "total"])
+@pytest.mark.parametrize("flaw", ["gap", "late part", "revision", "late start"])
+def test_one_flaw_does_not_hide_a_total(whole, flaw):
+    parts = noisy(1000, 600, 400, 800, 300)
+    values = np.vstack([parts, parts[whole].sum(axis=0)]).round(1)
+    cells = {"gap": (2, 20), "late part": (2, -1), "revision": (5, 20), "late start": (5, slice(24))}[flaw]
+    values[cells] *= 1.01 if flaw == "revision" else np.nan
+    assert members(panel(values, "ABCDEZ")) == ({} if whole.stop == 3 else {"Total": list("ABCDE")})
+
+
+def test_lines_and_rounded_fixed_shares_hold_no_subtotal():
+    ranks, steps = np.arange(8)[:, None], np.arange(168)
+    assert members(panel(100.0 * (ranks + 1) + (ranks % 3 + 1) * steps, "ABCDEFGH"))
+    for seed in range(10):
+        sizes = np.random.default_rng(seed).lognormal(8, 1, (50, 1))
+        values = (sizes * np.exp(0.002 * steps + 0.15 * np.cos(steps * np.pi / 6))).round()
+        assert members(panel(values, [f"C{at:02}" for at in range(50)]))
+
+
 def test_a_class_that_sums_the_other_classes_counts_in_no_total():
     names = [f"{region}/{kind}" for region in "NS" for kind in ("homes", "shops", "All Sectors")]
     target = panel(np.vstack([with_sum(noisy(100, 70)), with_sum(noisy(30, 50, seed=1))]), names)

@@ -58,10 +58,12 @@ class Roster:
 
     def as_known(self, series: Series) -> Series:
         """As `summed`, for a model: a closed member adds nothing only once it is known to have closed."""
-        silence = series.periods - self._lasts[:, None]
-        in_doubt = (silence > 0) & (silence < self.closed_after_years * series.frequency.per_year)
-        summed = self.summed(series)
-        return summed.with_values(np.where(self.everyone.summed(in_doubt * 1.0) > 0, np.nan, summed.values))
+        seen = np.isfinite(self._known.window(series.start, series.end))
+        silence = series.periods - np.maximum.accumulate(np.where(seen, series.periods, -np.inf), axis=-1)
+        is_open = silence < self.closed_after_years * series.frequency.per_year
+        members, totals = (self.everyone.totals(np.where(is_open, each, 0)) for each in (1.0, series.values))
+        values = np.concatenate([series.values, np.where(members > 0, totals, np.nan)])
+        return replace(series.with_values(values), entities=self.everyone.nodes)
 
     def notices(self) -> list[Notice]:
         return [*self._arrivals(), *self._short_base_years(), *self._closures(), *self._late_reports()]

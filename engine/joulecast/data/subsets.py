@@ -9,6 +9,7 @@ from joulecast.periods import Ordinals
 
 _TOLERANCES = (1e-3, 1e-4, 1e-5, 1e-7)  # of the whole: how far rounding may have moved it from the sum
 _BEAM = 64
+_ENOUGH_PATTERNS = 5
 _LEAST_EVIDENCE = 20  # the log of the odds against chance
 
 
@@ -17,7 +18,8 @@ def parts_of(whole: Floats, rows: Floats) -> Ordinals | None:
 
     Some choice among many rows comes near any sum, so the tolerance tightens until a fit is evidence.
     """
-    for tolerance in _TOLERANCES:
+    step = _last_digit(rows) / float(np.median(whole))
+    for tolerance in dict.fromkeys(max(each, step) for each in _TOLERANCES):
         shares = rows / whole / tolerance
         visible = np.flatnonzero(np.linalg.norm(shares, axis=-1) > 1)[::-1]
         width = len(visible)
@@ -29,10 +31,26 @@ def parts_of(whole: Floats, rows: Floats) -> Ordinals | None:
         if allowed < 0:
             break
         chosen = _nearest_choice(triangle[:-1, :-1], triangle[:-1, -1], allowed)
-        sharpness = np.log(abs(triangle.diagonal()[:-1]) / 2).sum()
-        if chosen is not None and sharpness - math.log(math.comb(width, len(chosen))) > _LEAST_EVIDENCE:
+        sharpness = np.log(abs(triangle.diagonal()[:-1]) / 2)
+        # Rows made of a few patterns, as allocated or invented data are, add up in all sorts of ways.
+        is_varied = (sharpness > 1).sum() > min(width / 2, len(whole) / 2, _ENOUGH_PATTERNS)
+        if (
+            chosen is not None
+            and is_varied
+            and sharpness.sum() - math.log(math.comb(width, len(chosen))) > _LEAST_EVIDENCE
+        ):
             return visible[chosen]
     return None
+
+
+def _last_digit(values: Floats) -> float:
+    """Rounded numbers often match exactly, so a fit closer than their last digit is no more evidence."""
+    steps = (
+        step
+        for step in 10.0 ** np.arange(3, -7, -1)
+        if np.allclose(values / step, (values / step).round(), 0, 1e-4)
+    )
+    return next(steps, 0.0)
 
 
 def _nearest_choice(triangle: Floats, wanted: Floats, allowed: float) -> Ordinals | None:

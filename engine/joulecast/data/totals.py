@@ -21,11 +21,12 @@ _SUBTOTAL = re.compile(
     r"|^(?:world$|european union|euro area|oecd|eu[ -]?(?:15|25|27|28)(?!\d))",
     re.IGNORECASE,
 )
-_MOST_SEARCHED, _CANDIDATES, _SEARCHED_PERIODS = 400, 20, 60
+_MOST_SEARCHED, _MOST_RETRIED, _CANDIDATES, _SEARCHED_PERIODS = 400, 100, 20, 60
 _FEWEST_PARTS, _FEWEST_PERIODS, _MOST_LEVELS = 2, 4, 3
 _NEAR = 0.02  # a published total may hold a few small places that the file does not list
 _ROUNDING = 0.001
 _STILL = 1e-4
+_MOST_PERIODS = 0.8  # the rest may have gaps or revisions
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +58,15 @@ def totals_by_value(series: Series) -> list[Total]:
     found = []
     for names, codes in _keys(series):
         sums = _sums(series, codes)
-        at = int(np.nansum(sums, axis=-1).argmax())
+        at = int(_by_size(sums)[0])
         shares = _shares(sums, at)
         if shares.shape[-1] < _FEWEST_PERIODS:
             continue
         whole = np.nansum(shares, axis=0)
         times = round(float(np.median(whole)))  # more than once where subtotals are listed too
         if 1 <= times <= _MOST_LEVELS and (gap := _gap(shares / times)) < _NEAR:
-            of_sum, of_parts = whole.std() / times, _typical_variation(shares)
+            of_sum = np.quantile(abs(whole - np.median(whole)), _MOST_PERIODS) / times
+            of_parts = _typical_variation(shares)
             is_tight = of_parts > 10 * max(of_sum, _STILL)
             if is_tight or (times == 1 and of_sum < of_parts / 2 + _STILL):
                 is_certain = is_tight and times == 1 and gap < _ROUNDING
@@ -102,15 +104,29 @@ def exceeded_whole(series: Series, is_summed: Flags) -> tuple[str, float] | None
 
 def _sums_of_others(sums: Floats) -> Iterator[int]:
     """Only the largest rows are tried, since they are the ones that would spoil a total."""
-    order = np.argsort(-np.nansum(abs(sums), axis=-1), kind="stable")
-    values = np.nan_to_num(sums[order])
-    for at, whole in enumerate(values[:-_FEWEST_PARTS][:_CANDIDATES]):
-        periods = np.flatnonzero(whole > 0)[-_SEARCHED_PERIODS:]
-        others = values[at + 1 :, periods]
-        parts = parts_of(whole[periods], others) if len(periods) >= _FEWEST_PERIODS else None
-        # If the parts' shares never move, it is a copy of another row or may be a coincidence.
-        if parts is not None and _typical_variation(others[parts] / whole[periods]) > _STILL:
-            yield int(order[at])
+    reported = np.isfinite(sums).sum(axis=0)
+    for at in _by_size(sums)[:-_FEWEST_PARTS][:_CANDIDATES].tolist():
+        periods = np.flatnonzero(sums[at] > 0)[-_SEARCHED_PERIODS:]
+        tried = [periods]
+        if len(periods) and len(sums) <= _MOST_RETRIED:
+            # A gap or a revised value spoils an exact sum, but seldom in both halves of the fuller periods.
+            tried += np.array_split(periods[reported[periods] >= np.median(reported[periods])], 2)
+        if any(_is_a_sum(sums[:, each], at) for each in tried):
+            yield at
+
+
+def _is_a_sum(sums: Floats, at: int) -> bool:
+    if sums.shape[-1] < _FEWEST_PERIODS:
+        return False
+    values, order = np.nan_to_num(sums), _by_size(np.nan_to_num(sums))
+    others = values[order[np.flatnonzero(order == at)[0] + 1 :]]
+    parts = parts_of(values[at], others) if len(others) >= _FEWEST_PARTS else None
+    # If the parts' shares never move, it is a copy of another row or may be a coincidence.
+    return parts is not None and _typical_variation(others[parts] / values[at]) > _STILL
+
+
+def _by_size(sums: Floats) -> np.ndarray:
+    return np.argsort(-observed_mean(abs(sums)), kind="stable")
 
 
 def _keys(series: Series) -> Iterator[tuple[list[str], np.ndarray]]:
@@ -138,7 +154,7 @@ def _shares(sums: Floats, at: int) -> Floats:
 
 def _gap(shares: Floats) -> float:
     """How far they are from adding up to one, in most periods."""
-    return float(np.quantile(abs(np.nansum(shares, axis=0) - 1), 0.8)) if shares.size else np.inf
+    return float(np.quantile(abs(np.nansum(shares, axis=0) - 1), _MOST_PERIODS)) if shares.size else np.inf
 
 
 def _typical_variation(shares: Floats) -> float:

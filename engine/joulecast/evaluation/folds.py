@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from joulecast.data.fiscal import placed
 from joulecast.data.history import History
+from joulecast.data.series import Series
 from joulecast.errors import Problem, UserError
 from joulecast.periods import Frequency
 from joulecast.spec.forecasting import MAX_HORIZON_YEARS, Backtest, Forecast, OriginRange
@@ -80,10 +82,11 @@ def schedule_backtest(backtest: Backtest, history: History, calibrating: bool) -
 def _stated_origins(backtest: Backtest, history: History) -> list[int]:
     frequency, stated, key = history.frequency, backtest.origins or (), ("backtest", "origins")
     for period in (stated.first, stated.last) if isinstance(stated, OriginRange) else stated:
-        origin, label = period.last(frequency), frequency.label
+        own = placed(period, history.target.year_ends)
+        origin, label = own.last(frequency), frequency.label
         if (
             period.frequency.per_year > frequency.per_year
-            and period.last(Frequency.MONTHLY) + 1 != (origin + 1) * 12 // frequency.per_year
+            and own.last(Frequency.MONTHLY) + 1 != (origin + 1) * 12 // frequency.per_year
         ):
             what = f"{period} is inside a {frequency.noun} of '{history.target.name}', which is {frequency}."
             raise UserError(
@@ -99,9 +102,10 @@ def _stated_origins(backtest: Backtest, history: History) -> list[int]:
     return sorted({period.last(frequency) for period in stated})
 
 
-def last_forecast_period(forecast: Forecast, frequency: Frequency, origin: int) -> int:
+def last_forecast_period(forecast: Forecast, target: Series, origin: int) -> int:
+    frequency = target.frequency
     if forecast.until:
-        last = forecast.until.last(frequency)
+        last = placed(forecast.until, target.year_ends).last(frequency)
         if last <= origin:
             what = f"The data already reach {frequency.label(origin)}, which leaves nothing to forecast."
             raise UserError(Problem(what, "Choose a later period.", ("forecast", "until")))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from joulecast.data.entities import match
 from joulecast.errors import Problem, Problems
 from joulecast.evaluation.annual import forecast_years
 from joulecast.models.running import problems as model_problems
@@ -26,6 +27,7 @@ def check_study(study: Study) -> None:
         fix = "Only a target with an `entity` and `aggregate: sum` adds up across entities."
         problems.append(Problem("There is nothing to total.", fix, ("hierarchy",)))
     problems += [problem for each in study.recorded_products.values() for problem in each.problems()]
+    problems += _lost_adjustments(study) if has_cases else ()
     for target, panel in study.panels.items():
         with problems.gather():
             if energy := spec.all_targets[target].load_factor:
@@ -41,6 +43,19 @@ def check_study(study: Study) -> None:
     if not problems:
         problems += _sweep_problems(study, forecasters)
     problems.raise_any()
+
+
+def _lost_adjustments(study: Study) -> Iterator[Problem]:
+    stated = {
+        each.key: each.options for own in study.assumptions.values() for each in own.adjustments.values()
+    }
+    for key, adjustment in stated.items():
+        panel = study.panels[adjustment.target or next(iter(study.panels))]
+        for name in match(panel.roster.closed, adjustment.entities or ()):
+            if name:
+                what = f"'{name}' is taken to have closed, so it has no forecast to adjust."
+                fix = "Adjust an open entity, or raise its dataset's `closed_after_years`."
+                yield Problem(what, fix, (*key, "entities"))
 
 
 def _sweep_problems(study: Study, forecasters: Forecasters) -> Iterator[Problem]:

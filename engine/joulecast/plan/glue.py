@@ -47,6 +47,10 @@ def reconciled(
         for origin, totals, each in earlier
     ]
     first_year, values = default.values[..., :steps], outcome.values[:, :count]
+    # A total whose history stops early, with one member's, has not seen what the others did since.
+    ends = known.with_joint_shared().last_observed()
+    is_stale = [np.ptp(ends[rows]) > steps // 4 for rows in tree.aggregates.values()]
+    first_year = np.where(np.append(np.zeros(count, dtype=bool), is_stale)[:, None], np.nan, first_year)
     coherent = mint(first_year, np.concatenate([np.empty((0, len(tree.nodes))), *errors]), tree)
     seasons = np.arange(values.shape[-1]) % steps
     before, after = first_year[:, :count, seasons], coherent[..., seasons]

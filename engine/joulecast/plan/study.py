@@ -157,7 +157,7 @@ def prepare(spec: Spec, warehouse: Warehouse, policies: Policies | None) -> Stud
                 if each.history.frequency == history.frequency
             )
             study.horizons[name] = (
-                last_forecast_period(spec.forecast, history.frequency, origin) - history.origin
+                last_forecast_period(spec.forecast, history.target, origin) - history.origin
             )
     problems.raise_any()
     return study.with_policies(policies)
