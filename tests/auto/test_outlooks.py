@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from forecasting import estimates, explanation, forecast, growing, walk
+from joulecast.data.history import History
 from joulecast.data.projection import project
 from joulecast.models.kinds.auto import Auto
 from joulecast.models.kinds.elasticity import Elasticity
@@ -98,17 +99,22 @@ def test_a_peak_grows_in_step_with_the_energy_forecast_that_drives_it():
 
 
 @pytest.mark.parametrize("step", [0.6, 1.15])
-def test_two_years_at_a_new_level_are_believed_and_one_is_flagged(step):
-    rng = np.random.default_rng(0)
-    two, one = (
-        annual(rng, 1.015**YEARS * np.where(first <= YEARS, step**power, 1))
-        for first, power in ((28, 1), (29, 2))
-    )
-    assert forecast(Auto(), two, 1)[0] == pytest.approx(step * 1.015**30, rel=0.04)
-    assert [[n.period for n in explanation(Auto(), each).notices if n.warning] for each in (two, one)] == [
-        [],
-        ["2019"],
-    ]
+def test_two_years_at_a_new_level_are_believed(step):
+    panel = annual(np.random.default_rng(0), 1.015**YEARS * np.where(YEARS >= 28, step, 1))
+    assert forecast(Auto(), panel, 1)[0] == pytest.approx(step * 1.015**30, rel=0.04)
+
+
+@pytest.mark.parametrize("years", [8, 30])
+def test_an_incomplete_last_year_is_mostly_set_aside_with_a_warning(years):
+    panel = annual(np.random.default_rng(0), np.append(np.ones(years - 1), 0.4))
+    assert forecast(Auto(), panel, 1)[0] > 0.85
+    assert [each.period for each in explanation(Auto(), panel).notices if each.warning] == [str(1989 + years)]
+
+
+def test_one_low_month_does_not_undo_an_old_shift():
+    values = np.random.default_rng(0).lognormal(0, 0.015, 144)
+    values[-22:-1] *= 1.3
+    assert forecast(Auto(), history(values), 12).mean() == pytest.approx(1.3, rel=0.04)
 
 
 @pytest.mark.parametrize("recovered", [1, 2])
@@ -132,3 +138,35 @@ def test_the_factor_model_does_not_count_a_drivers_growth_twice():
     panel = history(gdp.values**0.8 * rng.lognormal(0, 0.01, 144), inputs=[gdp])
     path = forecast(Factor(), panel, 240, {"gdp": growing(gdp, 0.025, 20)})[0]
     assert path[-12:].sum() / panel.target.values[0, -12:].sum() == pytest.approx(1.025**16, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fast_growing_driver_invents_no_falling_trend(seed):
+    rng = np.random.default_rng(seed)
+    panel = annual(rng, walk(rng, 18, 0, 0.02), cars=walk(rng, 18, 0.26, 0.02))
+    assert forecast(Auto(), panel, 20)[0, -1] == pytest.approx(panel.target.values[0, -1], rel=0.15)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_in_a_stock_that_has_just_left_zero_is_not_multiplied(seed):
+    rng = np.random.default_rng(seed)
+    panel = annual(rng, walk(rng, 30, 0, 0.01), cars=np.maximum(YEARS - 23, 0) ** 2.0)
+    told = {"cars": growing(panel.inputs["cars"], 0.2, 20)}
+    assert forecast(Auto(), panel, 20, told)[0, -1] == pytest.approx(panel.target.values[0, -1], rel=0.25)
+
+
+def test_a_driver_that_starts_at_zero_in_some_entities_has_one_meaning_in_all():
+    rng = np.random.default_rng(0)
+    solar = np.maximum(YEARS - 15, 0) ** 2 * rng.uniform(0.5, 1, (8, 1)) + np.arange(8)[:, None] % 2 / 2
+    panel = annual(rng, np.exp(-0.001 * solar), solar=solar)
+    assert elasticity(panel, "solar").mean() == pytest.approx(-0.001, rel=0.1)
+
+
+def test_crossed_entities_are_pooled_within_their_class():
+    rng = np.random.default_rng(0)
+    gdp, names = np.repeat(walk(rng, (6, 20), 0.02, 0.01), 2, axis=0), ("homes", "works")
+    entities = tuple(f"R{region}/{name}" for region in range(6) for name in names)
+    demand = gdp ** np.tile([0, 1], 6)[:, None] * walk(rng, gdp.shape, 0, 0.02)
+    panel = History(series("y", demand, "1990", entities), {"gdp": series("gdp", gdp, "1990", entities)})
+    homes, works = elasticity(panel, "gdp").reshape(6, 2).T
+    assert homes.max() < 0.3 and works.min() > 0.75

@@ -17,7 +17,7 @@ _UNKNOWN = 1e6
 _CLIP = 3.1  # mean absolute surprises: 2.5 standard deviations
 _SMALLEST_OUTLIER = 0.01
 _ROUGH = 0.04  # the variance of a month's own part of a season, against the smooth part's
-_WARM_UP = 8
+_FEWEST_SURPRISES, _WARM_UP = 4, 9
 _SCALE_MEMORY = 48
 _RUN_OF_A_SHIFT = 3
 _PLAIN = 2  # times the limit: of annual data, two such years running are a shift
@@ -66,7 +66,10 @@ def filtered(columns: Floats, bank: Sequence[Dynamics], seasons: int) -> Filtere
     informative = np.isfinite(spreads)
     counts = informative.cumsum(axis=0)
     rates = informative / np.clip(counts, 1, _SCALE_MEMORY)
-    reach = np.where(informative & (counts > _WARM_UP), _CLIP * spreads, np.nan)
+    caution = np.maximum(
+        (_WARM_UP / np.maximum(counts, 1)) ** 2, 1
+    )  # the first few surprises say little of the rest
+    reach = np.where(informative & (counts >= _FEWEST_SURPRISES), _CLIP * spreads * caution, np.nan)
     spreads = np.nan_to_num(spreads, nan=1)
 
     state = np.zeros((SEASONS + seasons, len(columns), len(bank), count))
@@ -83,10 +86,11 @@ def filtered(columns: Floats, bank: Sequence[Dynamics], seasons: int) -> Filtere
         if (outlying := size > limit).any():
             sign = np.sign(surprise[0]) * outlying
             run = sign * (np.maximum(runs[step - 1] * sign, 0) + 1)
-            # One value is enough to show that a slump or a surge is over.
-            is_back = (np.abs(surprise[0] + leap) < size / 2) & (step - leapt_at <= _RETURN_YEARS * seasons)
             needed = _RUN_OF_A_SHIFT - (size > _PLAIN * limit) * (seasons == 1)
-            shifted[step] = (np.abs(run) >= needed) | outlying & is_back
+            # A return to the old level needs less proof, and least when the slump or surge was brief.
+            age = step - leapt_at
+            is_back = (np.abs(surprise[0] + leap) < size / 2) & (age <= _RETURN_YEARS * seasons)
+            shifted[step] = np.abs(run) >= np.where(is_back, 1 + (age > max(seasons // 3, 1)), needed)
             leap, leapt_at = (
                 np.where(shifted[step], surprise[0], leap),
                 np.where(shifted[step], step, leapt_at),

@@ -14,7 +14,7 @@ from joulecast.models.demand.effects import Term, weather_terms
 from joulecast.models.demand.response import Cleaned
 
 _LISTED_BELOW = 0.75  # the weight under which a value counts as an outlier
-_WARNED_ABOVE = 0.1  # the share of its level by which a forecast is off, if the latest outlier lasts
+_WARNED_ABOVE = 0.1  # the share of its level by which a forecast is off, if its latest value was misjudged
 
 
 def explained(cleaned: Cleaned) -> Explanation:
@@ -122,7 +122,10 @@ def _outliers(cleaned: Cleaned, fitted: Floats) -> Iterator[Notice]:
     target, smoothed = cleaned.history.target, cleaned.smoothed
     without_log = cleaned.history.observed & np.isnan(cleaned.levels)
     listed = cleaned.history.observed & ((smoothed.trust < _LISTED_BELOW) | smoothed.shifted) | without_log
-    unsettled = np.abs(smoothed.surprises[:, -1]) * (1 - smoothed.trust[:, -1]) > _WARNED_ABOVE
+    unsettled = (
+        np.abs(smoothed.surprises[:, -1]) * np.maximum(1 - smoothed.trust[:, -1], smoothed.shifted[:, -1])
+        > _WARNED_ABOVE
+    )
     for row, column in np.argwhere(listed):
         text = f"{target.values[row, column]:.6g}, where about {fitted[row, column]:.6g} was expected, "
         if without_log[row, column]:
@@ -132,6 +135,11 @@ def _outliers(cleaned: Cleaned, fitted: Floats) -> Iterator[Notice]:
         else:
             text += f"is given {smoothed.trust[row, column]:.0%} of the usual weight."
         if is_open := bool(unsettled[row] and column == cleaned.length - 1):
-            text += " It is the latest value: if the change lasts, add it as an adjustment."
+            remedy = (
+                "is wrong or passing, mask it"
+                if smoothed.shifted[row, column]
+                else "lasts, add it as an adjustment"
+            )
+            text += f" It is the latest value: if the change {remedy}."
         period = target.frequency.label(target.start + column)
         yield Notice("outlier", text, target.name, target.entities[row], period, warning=is_open)

@@ -14,6 +14,8 @@ from joulecast.errors import Notice
 from joulecast.periods import Frequency, Period
 
 _STALE_YEARS = 2
+_MOSTLY = 0.85
+_TOLERATED_ERROR = 0.1  # of demand
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,14 @@ class Coding:
     scale: Scale
     usable: Flags
     """(entity, 1)"""
+    reach: Floats | None = None
+    """(entity, 1): how far past the largest fitted size a slope holds, in multiples of that size."""
+
+    def as_sure_as(self, slopes: Floats, errors: Floats) -> "Coding":
+        """A stock that has only just left zero may grow a hundredfold, and so would a slope that is noise."""
+        errors = np.maximum(errors, 1e-9)
+        sure = 1 / (1 + (2 * errors / np.maximum(np.abs(slopes), 1e-9)) ** 4)
+        return replace(self, reach=(sure * _TOLERATED_ERROR / errors)[:, None])
 
     @property
     def is_proportional(self) -> bool:
@@ -32,6 +42,9 @@ class Coding:
         steps = frequency.per_year // series.frequency.per_year
         part = series.between(first // steps, last // steps)
         levels = self.scale.levels(per_day(part) if series.is_weather else part.values)
+        if self.reach is not None:
+            inside = np.where(self.scale.logged, levels, levels.clip(-1, 1))
+            levels = inside + self.reach * np.tanh((levels - inside) / self.reach)
         if not self.usable.all():
             levels = np.where(self.usable, levels, 0)
         return levels if steps == 1 else levels[..., np.arange(first, last + 1) // steps - part.start]
@@ -89,7 +102,9 @@ def _scale(series: Series, values: Floats, usable: Flags) -> Scale:
     scale = Scale.of(values)
     if series.role == "driver":
         largest = np.fmax.reduce(np.abs(values), axis=-1)[:, None]
-        return replace(scale, size=np.where(scale.logged | ~(largest > 0), scale.size, largest))
+        # Entities share their coefficients, so a driver that is zero in many has a slope in all.
+        logged = scale.logged & (scale.logged[usable].mean() >= _MOSTLY)
+        return replace(scale, logged=logged, size=np.where(logged | ~(largest > 0), scale.size, largest))
     known = values[usable][np.isfinite(values[usable])]
     size = np.quantile(known, 0.95) if series.role in ("heating", "cooling") else 0
     sizes = np.full(scale.size.shape, size or np.ptp(known))

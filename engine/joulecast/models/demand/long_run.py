@@ -1,15 +1,16 @@
 """How the target's growth over years follows its drivers' growth."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from joulecast.data.gaps import carried_forward, observed_mean
-from joulecast.data.series import Flags, Floats
+from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
 from joulecast.data.trailing import lagged, observed_median, recency, trailing_mean
 from joulecast.models.demand.regression import Prior, Shrunk, noise_of, shrunk_regression
+from joulecast.periods import Ordinals
 
 Bounds = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
@@ -23,11 +24,12 @@ _HALF_LIFE_YEARS = 10
 _LONGEST_SPAN = 2
 _CATCH_UP_SPREAD = 0.008  # yearly growth for each unit of log distance from the panel
 _FURTHEST = 3
+_MOST_CLASSES = 12
+_ORDINARY_GROWTH = 0.02
 _regression = partial(shrunk_regression, shared_shocks=True, free_start=True)
 
 
-@dataclass(frozen=True)
-class LongRun:
+class LongRun(NamedTuple):
     elasticities: Floats
     """(entity, driver), including the immediate effect."""
     errors: Floats
@@ -35,6 +37,17 @@ class LongRun:
     """(entity, 1): yearly growth that no driver accounts for."""
     breaks: Flags
     """(entity, year, driver): leaps that demand did not follow. The last year ends with the history."""
+
+
+def by_class(entities: Sequence[str], fit: Callable[[Ordinals], LongRun]) -> LongRun:
+    """Classes answer to drivers differently. Of crossed keys, the class is the one with the fewest names."""
+    keys, labels = [entity.split(KEY_SEPARATOR) for entity in entities], np.zeros(len(entities))
+    if len({*map(len, keys)}) == 1 and len(keys[0]) > 1:
+        fewest = min(reversed(list(zip(*keys, strict=True))), key=lambda key: len(set(key)))
+        labels = np.array(fewest) if len(set(fewest)) <= _MOST_CLASSES else labels
+    classes = [np.flatnonzero(labels == name) for name in np.unique(labels)]
+    order = np.concatenate(classes).argsort()
+    return LongRun(*(np.concatenate(parts)[order] for parts in zip(*map(fit, classes), strict=True)))
 
 
 def fit_long_run(
@@ -120,7 +133,8 @@ def _fit_without_leaps(
         observed_median(np.where(weights > 0, target - terms @ centre, np.nan).ravel())
     )
     ordinary = weights * ~leaps.any(axis=-1)
-    fit = _regression(terms, target, ordinary, prior._replace(mean=centre))
+    spread = np.hypot(prior.spread, 3 * (centre - prior.mean))  # or that centre would pass for evidence
+    fit = _regression(terms, target, ordinary, Prior(centre, spread))
     misfit = np.where(weights > 0, target - np.einsum("etk,ek->et", terms, fit.each), np.nan)
     effects = apart * fit.each[:, None, :count]
     doubt = np.hypot(apart * fit.each_error[:, None, :count], noise_of(misfit)[..., None])
@@ -138,9 +152,10 @@ def _proven_trend(fit: Shrunk, at: int) -> float:
 
 
 def _calmness(growth: Floats) -> Floats:
-    """The target's swings over each driver's, at most 1. One that swings far more has a small elasticity."""
+    """At most 1. A driver that swings or grows far more than the target has a small elasticity."""
     swings = np.array([np.median(noise_of(each - observed_mean(each)[:, None])) for each in growth])
-    return np.minimum(swings[0] / swings[1:], 1)
+    pace = np.maximum(np.nan_to_num(observed_median(np.abs(observed_mean(growth)))), _ORDINARY_GROWTH)
+    return np.minimum(np.minimum(swings[0] / swings[1:], 2 * pace[0] / pace[1:]), 1)
 
 
 def _signs(growth: Floats, rates: Floats, immediate: Shrunk, free: Shrunk) -> Floats:

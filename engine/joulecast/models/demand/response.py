@@ -16,7 +16,7 @@ from joulecast.errors import Notice
 from joulecast.models.calendar import period_lengths
 from joulecast.models.demand.effects import Effects, Term, calendar_terms, fit_effects, weather_terms
 from joulecast.models.demand.inputs import Coding, baseline, codings, held_level
-from joulecast.models.demand.long_run import UNBOUNDED, Bounds, LongRun, fit_long_run
+from joulecast.models.demand.long_run import UNBOUNDED, Bounds, LongRun, by_class, fit_long_run
 from joulecast.models.demand.regression import Shrunk
 
 ADJUSTMENT_YEARS = 2  # over which a driver's effect grows from the immediate to the long-run one
@@ -90,22 +90,31 @@ def fit_response(history: History, trainable: Flags, constraints: Constraints) -
     levels = scale.past_levels(values)
     doubted = [Term(name) for name, coding in drivers.items() if coding.is_proportional]
     effects = fit_effects(levels, trainable, design.terms(constraints.gradual), seasons, doubted)
+    driven = levels - effects.total(design.terms(with_drivers=False))
+    ratios = np.array([_log_ratio(scale, coding) for coding in drivers.values()]).reshape(-1, len(levels), 1)
     bounds = _steady_load_factor(history, drivers) | dict(constraints.elasticities)
-    long_run = fit_long_run(
-        levels - effects.total(design.terms(with_drivers=False)),
-        trainable,
-        design.driver_levels,
-        np.array([_log_ratio(scale, coding) for coding in drivers.values()]).reshape(-1, len(levels), 1),
-        seasons,
-        _of_drivers(effects, drivers),
-        np.array([coding.is_proportional for coding in drivers.values()], dtype=bool),
-        {at: bounds[name] for at, name in enumerate(drivers) if name in bounds},
-        constraints.trend,
+    immediate = _of_drivers(effects, drivers)
+    long_run = by_class(
+        history.entities,
+        lambda rows: fit_long_run(
+            driven[rows],
+            trainable[rows],
+            design.driver_levels[:, rows],
+            ratios[:, rows],
+            seasons,
+            immediate._replace(each=immediate.each[rows]),
+            np.array([coding.is_proportional for coding in drivers.values()], dtype=bool),
+            {at: bounds[name] for at, name in enumerate(drivers) if name in bounds},
+            constraints.trend,
+        ),
     )
+    for at, (name, coding) in enumerate(drivers.items()):
+        if history.inputs[name].role == "driver" and not coding.scale.logged.all():
+            drivers[name] = coding.as_sure_as(long_run.elasticities[:, at], long_run.errors[:, at])
     for at, name in enumerate(drivers if constraints.gradual else ()):
         if drivers[name].is_proportional:  # a scenario's effect does not start in the wrong direction
-            immediate = effects.of(Term(name))
-            immediate[immediate * long_run.elasticities[:, at, None] < 0] = 0
+            at_once = effects.of(Term(name))
+            at_once[at_once * long_run.elasticities[:, at, None] < 0] = 0
     return Response(scale, weather, drivers, effects, long_run, constraints.gradual, tuple(notices))
 
 
