@@ -205,7 +205,9 @@ class Forecaster:
         parts = []
         for fit in self.fits(fold.fit_origin):
             block, entities = fit.block, fit.history.entities
-            if block.totals and mode == "actual":
+            if (
+                block.totals and mode == "actual" and self.input_names
+            ):  # without inputs, the modes share tasks
                 continue
             view = self._once(("view", fit, origin), partial(block.history.at, origin, entities))
             own = {
