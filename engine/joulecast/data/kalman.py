@@ -66,9 +66,8 @@ def filtered(columns: Floats, bank: Sequence[Dynamics], seasons: int) -> Filtere
     informative = np.isfinite(spreads)
     counts = informative.cumsum(axis=0)
     rates = informative / np.clip(counts, 1, _SCALE_MEMORY)
-    caution = np.maximum(
-        (_WARM_UP / np.maximum(counts, 1)) ** 2, 1
-    )  # the first few surprises say little of the rest
+    # The first few surprises say little of the rest.
+    caution = np.maximum((_WARM_UP / np.maximum(counts, 1)) ** 2, 1)
     reach = np.where(informative & (counts >= _FEWEST_SURPRISES), _CLIP * spreads * caution, np.nan)
     spreads = np.nan_to_num(spreads, nan=1)
 

@@ -41,7 +41,7 @@ class Roster:
     def closed(self) -> list[str]:
         """The entities that have closed, and the groups that have no others."""
         tree = self.everyone
-        members = tree.summed(self._open_at(self.actuals.end)[:, None] * 1.0)[:, 0]
+        members = tree.summed(self._is_open[:, None] * 1.0)[:, 0]
         return [tree.nodes[row] for row in np.flatnonzero(members == 0)] if tree.aggregates else []
 
     def summed(self, series: Series, frequency: Frequency | None = None) -> Series:
@@ -80,6 +80,10 @@ class Roster:
     def _lasts(self) -> Ordinals:
         return self._known.last_observed()
 
+    @cached_property
+    def _is_open(self) -> Flags:
+        return self._open_at(self.actuals.end)
+
     def _among(self, chosen: Flags) -> Tree:
         aggregates = {
             name: rows[chosen[rows]] if chosen[rows].any() else rows
@@ -95,7 +99,7 @@ class Roster:
     def _present(self, periods: Ordinals, steps: int = 1) -> Flags:
         """(entity, period), for periods of `steps` of the target's own."""
         begun = periods >= self._firsts[:, None] // steps
-        return begun & ((periods <= self._lasts[:, None] // steps) | self._open_at(self.actuals.end)[:, None])
+        return begun & ((periods <= self._lasts[:, None] // steps) | self._is_open[:, None])
 
     @cached_property
     def _is_summed(self) -> Flags:
@@ -128,7 +132,7 @@ class Roster:
         year = (target.end + 1) // per_year - 1
         if not tree.aggregates or year * per_year < target.start:
             return []
-        sizes = abs(observed_mean(latest_years(target, 1), (1, 2))) * self._open_at(target.end)
+        sizes = abs(observed_mean(latest_years(target, 1), (1, 2))) * self._is_open
         lacking = sizes * np.clip(self._firsts / per_year - year, 0, 1)
         parts, wholes = tree.totals(np.column_stack([lacking, sizes])).T
         notices = []

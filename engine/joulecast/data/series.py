@@ -20,6 +20,12 @@ NO_ENTITY = ("",)
 KEY_SEPARATOR = "/"  # joins crossed keys, as in North/residential
 
 
+def keys_of(entities: Sequence[str]) -> list[tuple[str, ...]]:
+    """For each of the crossed keys, every entity's name under it. Plain names are one key."""
+    parts = [entity.split(KEY_SEPARATOR) for entity in entities]
+    return list(zip(*parts, strict=True)) if len({*map(len, parts)}) == 1 else [tuple(entities)]
+
+
 class Joint(NamedTuple):
     """A total of periods that are not known one by one, such as January and February together."""
 

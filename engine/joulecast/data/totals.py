@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from joulecast.data.gaps import observed_mean
-from joulecast.data.series import KEY_SEPARATOR, Flags, Floats, Series
+from joulecast.data.series import Flags, Floats, Series, keys_of
 from joulecast.data.subsets import parts_of
 
 SUMMARY = re.compile(
@@ -95,9 +95,8 @@ def exceeded_whole(series: Series, is_summed: Flags) -> tuple[str, float] | None
         for at, name in enumerate(names):
             if _WHOLE.fullmatch(name) and not is_summed[codes == at].any():
                 whole = np.nansum(series.values[codes == at], axis=0)
-                if (whole > 0).any() and (
-                    times := np.median(summed[whole > 0] / whole[whole > 0])
-                ) > 1 + _NEAR:
+                times = np.median(summed[whole > 0] / whole[whole > 0]) if (whole > 0).any() else 0
+                if times > 1 + _NEAR:
                     return name, float(times)
     return None
 
@@ -118,7 +117,8 @@ def _sums_of_others(sums: Floats) -> Iterator[int]:
 def _is_a_sum(sums: Floats, at: int) -> bool:
     if sums.shape[-1] < _FEWEST_PERIODS:
         return False
-    values, order = np.nan_to_num(sums), _by_size(np.nan_to_num(sums))
+    values = np.nan_to_num(sums)
+    order = _by_size(values)
     others = values[order[np.flatnonzero(order == at)[0] + 1 :]]
     parts = parts_of(values[at], others) if len(others) >= _FEWEST_PARTS else None
     # If the parts' shares never move, it is a copy of another row or may be a coincidence.
@@ -131,8 +131,7 @@ def _by_size(sums: Floats) -> np.ndarray:
 
 def _keys(series: Series) -> Iterator[tuple[list[str], np.ndarray]]:
     """For each of the crossed keys, its distinct names and which of them each entity has."""
-    parts = [entity.split(KEY_SEPARATOR) for entity in series.entities]
-    for labels in zip(*parts, strict=True) if len({*map(len, parts)}) == 1 else [series.entities]:
+    for labels in keys_of(series.entities):
         names, codes = np.unique(labels, return_inverse=True)
         if len(names) > 1:
             yield names.tolist(), codes

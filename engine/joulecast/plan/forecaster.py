@@ -205,9 +205,8 @@ class Forecaster:
         parts = []
         for fit in self.fits(fold.fit_origin):
             block, entities = fit.block, fit.history.entities
-            if (
-                block.totals and mode == "actual" and self.input_names
-            ):  # without inputs, the modes share tasks
+            # MinT needs no totals with actual inputs. Without inputs they stay, so the modes share tasks.
+            if block.totals and mode == "actual" and self.input_names:
                 continue
             view = self._once(("view", fit, origin), partial(block.history.at, origin, entities))
             own = {

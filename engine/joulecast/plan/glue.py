@@ -80,8 +80,10 @@ def continued(past: Series, outcome: Outcome) -> Series:
 
 def linked(series: Series, tree: Tree, entities: Sequence[str], sources: Sequence[str]) -> Series:
     """One target, with its totals, as an input to another whose `entities` stand for `sources`."""
-    nodes = replace(series.with_values(tree.summed(series.values)), entities=tree.nodes, role="driver")
-    return replace(nodes, is_forecast=True).for_entities(entities, sources)
+    nodes = series.with_values(tree.summed(series.values))
+    return replace(nodes, entities=tree.nodes, role="driver", is_forecast=True).for_entities(
+        entities, sources
+    )
 
 
 def product(factors: Sequence[Series], losses: float, first: int, last: int) -> Floats:

@@ -13,7 +13,7 @@ from joulecast.plan.plan import ModelPlan, Plan
 from joulecast.results.record import Failure, TargetRecord
 from joulecast.results.tables import IMPLICIT_TOTAL
 from joulecast.tabulate import assumptions, backtests, extrapolation, forecasts, headline, reasons
-from joulecast.tabulate.frames import Pieces, gathered
+from joulecast.tabulate.frames import Pieces, gathered, without_entities
 from joulecast.tabulate.load_factor import load_factor_notices, load_factor_table, load_factors
 from joulecast.tabulate.past import past_tables
 from joulecast.tabulate.policy_test import policy_verdicts
@@ -91,10 +91,11 @@ def _all_rows(plans: Mapping[str, ModelPlan], done: Done, runner: Runner, findin
     yield from past_tables(study, panel)
     yield from assumptions.assumption_tables(study, panel)
     findings.notices += assumptions.assumption_notices(study, panel)
+    closed = panel.roster.closed
     for label, plan in plans.items():
         excursions = extrapolation.excursions_of(plan.forecaster)
-        yield from forecasts.forecast_tables(plan, done, excursions)
-        yield from reasons.reason_tables(plan, done, label == chosen)
+        yield from without_entities(forecasts.forecast_tables(plan, done, excursions), closed)
+        yield from without_entities(reasons.reason_tables(plan, done, label == chosen), closed)
         yield from reasons.model_tables(plan, done)
         findings.notices += reasons.model_notices(plan, done)
         for failure in headline.failures_of(plan, done):
@@ -112,7 +113,7 @@ def _all_rows(plans: Mapping[str, ModelPlan], done: Done, runner: Runner, findin
             findings.notices += [
                 each for each in reasons.sign_notices(plan, done) if each.variable not in flagged
             ]
-            yield from forecasts.sweep_table(plan, done)
+            yield from without_entities(forecasts.sweep_table(plan, done), closed)
             yield from extrapolation.extrapolation_table(plan.forecaster, excursions)
             findings.notices += extrapolation.extrapolation_notices(plan.forecaster, excursions)
     headline_first = sorted(plans.values(), key=lambda plan: plan is not plans[chosen])

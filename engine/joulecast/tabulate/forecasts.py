@@ -14,23 +14,10 @@ from joulecast.plan.execute import Done
 from joulecast.plan.plan import ModelPlan
 from joulecast.scenarios.cases import effects_of
 from joulecast.scenarios.ranges import Excursion
-from joulecast.tabulate.frames import (
-    Pieces,
-    bound_columns,
-    long_table,
-    percent_change,
-    without_entities,
-    year_labels,
-)
+from joulecast.tabulate.frames import Pieces, bound_columns, long_table, percent_change, year_labels
 
 
 def forecast_tables(plan: ModelPlan, done: Done, excursions: Mapping[str, Mapping[str, Excursion]]) -> Pieces:
-    return without_entities(_forecast_tables(plan, done, excursions), plan.forecaster.panel.roster.closed)
-
-
-def _forecast_tables(
-    plan: ModelPlan, done: Done, excursions: Mapping[str, Mapping[str, Excursion]]
-) -> Pieces:
     forecaster = plan.forecaster
     panel, horizon = forecaster.panel, forecaster.study.horizons[forecaster.target]
     actuals, tree = panel.actuals, panel.tree
@@ -93,7 +80,7 @@ def sweep_table(plan: ModelPlan, done: Done) -> Pieces:
         for place, (driver, form) in enumerate(forecaster.spec.sweep.axes):
             stated = np.round(grid[:, place] * (100 if form.endswith("growth") else 1), 10)
             rows.insert(place, f"{driver}.{form}", stated[points])
-        yield from without_entities([("sweep", rows)], panel.roster.closed)
+        yield "sweep", rows
 
 
 def _summed_by_year(values: Floats, panel: Panel) -> Floats:

@@ -20,13 +20,11 @@ def load_factors(peak: ModelPlan, energy: ModelPlan, done: Done) -> dict[str, Se
     """In percent, by year. The history is under the empty name, and each scenario under its own."""
     panel, source = peak.forecaster.panel, energy.forecaster.panel
     link, to_peak_unit = load_factor_link(peak.forecaster.spec, panel, source)
-    factors = {}
+    factors, past = {}, whole_years(source.actuals, source.roster)
     for scenario in ("", *peak.scenarios):
         first, peaks = _yearly(peak, done, scenario)
         start, amounts = _yearly(energy, done, scenario)
-        nodes = whole_years(source.actuals, source.roster)
-        if scenario:
-            nodes = nodes.with_values(source.tree.summed(amounts), start)
+        nodes = past.with_values(source.tree.summed(amounts), start) if scenario else past
         years = first + np.arange(peaks.shape[-1])
         used = nodes.for_entities(link.entities, link.sources).window(first, first + len(years) - 1)
         most = np.where(peaks > 0, peaks, np.nan) * 24 * Frequency.ANNUAL.days(years)

@@ -14,16 +14,12 @@ from joulecast.plan.execute import Done
 from joulecast.plan.plan import ModelPlan, Split
 from joulecast.scenarios.variations import STEP
 from joulecast.tabulate.backtests import in_sample
-from joulecast.tabulate.frames import Pieces, long_table, without_entities, year_labels
+from joulecast.tabulate.frames import Pieces, long_table, year_labels
 
 _PLAIN_CORRELATION, _SLIGHT = 0.5, 0.02
 
 
 def reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
-    return without_entities(_reason_tables(plan, done, is_headline), plan.forecaster.panel.roster.closed)
-
-
-def _reason_tables(plan: ModelPlan, done: Done, is_headline: bool) -> Pieces:
     forecaster = plan.forecaster
     panel, label = forecaster.panel, forecaster.label
     for name, split in plan.attributions.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from joulecast.data.gaps import carried_forward, observed_mean
-from joulecast.data.series import KEY_SEPARATOR, Flags, Floats
+from joulecast.data.series import Flags, Floats, keys_of
 from joulecast.data.trailing import lagged, observed_median, recency, trailing_mean
 from joulecast.models.demand.regression import Prior, Shrunk, noise_of, shrunk_regression
 from joulecast.periods import Ordinals
@@ -41,10 +41,11 @@ class LongRun(NamedTuple):
 
 def by_class(entities: Sequence[str], fit: Callable[[Ordinals], LongRun]) -> LongRun:
     """Classes answer to drivers differently. Of crossed keys, the class is the one with the fewest names."""
-    keys, labels = [entity.split(KEY_SEPARATOR) for entity in entities], np.zeros(len(entities))
-    if len({*map(len, keys)}) == 1 and len(keys[0]) > 1:
-        fewest = min(reversed(list(zip(*keys, strict=True))), key=lambda key: len(set(key)))
-        labels = np.array(fewest) if len(set(fewest)) <= _MOST_CLASSES else labels
+    keys = keys_of(entities)
+    fewest = min(reversed(keys), key=lambda key: len(set(key)))
+    labels = (
+        np.array(fewest) if len(keys) > 1 and len(set(fewest)) <= _MOST_CLASSES else np.zeros(len(entities))
+    )
     classes = [np.flatnonzero(labels == name) for name in np.unique(labels)]
     order = np.concatenate(classes).argsort()
     return LongRun(*(np.concatenate(parts)[order] for parts in zip(*map(fit, classes), strict=True)))
